@@ -241,6 +241,12 @@ def test_bombardment_has_a_range_spends_supply_and_draws_no_return_fire():
     assert game.view("blue")["contacts"] == []
 
 
+@pytest.mark.parametrize(("place", "supply"), [("A3", 3), ("A4", 2)])
+def test_shelling_an_empty_hex_spends_supply_unless_it_is_seen_to_be_empty(place, supply):
+    game = hexes(unit("red", "A1", "artillery"), FAR).order(f"red bombard {place}").resolve()
+    assert game["red"].supply == supply
+
+
 def test_an_attack_on_an_empty_hex_costs_nothing():
     game = hexes(unit("red", "A1"), FAR).order("red attack A2").resolve()
     assert (game["red"].supply, game.front.turn) == (3, 2)

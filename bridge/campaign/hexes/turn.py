@@ -82,6 +82,10 @@ def _declare(front: HexFront, side: str, verb: str) -> list[Combat]:
             continue
         if order.place in front.enemy_hexes(side):
             strikers[order.place].append(unit)
+        elif verb == "bombard" and not front.sees(side, order.place):
+            # Or guns would search the map for nothing.
+            unit.spend_supply()
+            front.tell(side, "hexes.shells_nobody", unit=unit.name, place=order.place)
         else:
             front.tell(side, "lapsed", order=order_text(order), why=words("hexes.nobody_there", place=order.place))
     return [
