@@ -96,16 +96,10 @@ def _batteries(found: Results, words: Wording) -> Iterator[Element]:
 
 def _log(story: Chronicle, words: Wording) -> Iterator[Element]:
     sides = story.setup.sides
-    # A correction names its entry by id, and on paper there is nothing to tap.
-    corrected = {entry.details.get("entry") for entry in story.entries}
     rows: Iterator[list[Cell]] = (
         [
             clock_text(entry.clock_ms / 1000),
-            tag(
-                "span",
-                tag("s" if entry.standing == "void" else "span", say(entry.says, words.language)),
-                f" ({entry.id})" if entry.id in corrected else None,
-            ),
+            tag("s" if entry.standing == "void" else "span", say(entry.says, words.language)),
             *(entry.points.get(side, "") for side in sides),
         ]
         for entry in story.entries

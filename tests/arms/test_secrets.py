@@ -74,6 +74,14 @@ def test_a_secret_that_a_correction_makes_illegal_is_still_a_secret():
     assert "lay_mines" not in json.dumps(field.public())
 
 
+def test_a_correction_does_not_name_a_vehicle_that_has_been_hidden_since():
+    field = Field()
+    field.do("void", entry=field.report("hit", "tiger1", zone="engine", calibre="small"))
+    secret = field.do("hide", units="tiger1")
+    assert "Tiger1" not in str(field.public())
+    assert "The secret entry at 0:30 is now public" in field.text(field.do("reveal", entry=secret))
+
+
 def test_an_entry_corrected_away_from_a_hidden_unit_still_names_it():
     field = Field()
     field.do("add_vehicle", **GHOST)

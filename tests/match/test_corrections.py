@@ -22,6 +22,30 @@ def test_an_amendment_rescores_and_keeps_the_original():
     )
 
 
+def test_a_correction_cites_its_entry_by_the_game_clock_and_the_vehicle():
+    battle = Battle()
+    battle.do("pause", at=30)
+    idle = battle.do("resupply", at=40, vehicle="p26")
+    battle.do("resume", at=100)
+    hit = battle.report("hit", "m4a1", at=135, zone="turret", calibre="large")
+    pause = battle.do("pause", at=4000)
+    battle.do("resume", at=5000)
+    fix = battle.do("amend", entry=hit, set={"zone": "engine"})
+    assert battle.text(fix) == "Corrected: Hit at 1:05 (M4a1). Now zone = engine."
+    assert battle.text(fix, "it") == "Corretto: Colpo al tempo 1:05 (M4a1). Ora zona = motore."
+    assert battle.match.entries[fix].details["entry"] == hit
+    assert battle.text(battle.do("void", entry=fix)) == "Struck out: Correction at 1:05:40 (M4a1)."
+    assert battle.text(battle.do("void", entry=idle)) == "Struck out: Resupply at 0:30 (P26)."
+    assert battle.text(battle.do("void", entry=pause)) == "Struck out: Pause at 1:05:30."
+
+
+def test_a_correction_names_the_board_if_that_has_changed_hands_since():
+    battle = Battle()
+    hit = battle.report("hit", "m4a1", zone="turret", calibre="large")
+    battle.do("bind", vehicle="m3", board="m4a1")
+    assert battle.text(battle.do("void", entry=hit)) == "Struck out: Hit at 0:10 (board m4a1)."
+
+
 def test_a_struck_out_entry_still_shows_what_it_was():
     battle = Battle()
     hit = battle.hit("m4a1", "turret", "large")

@@ -69,7 +69,8 @@ async def test_the_report_is_whole_in_itself_and_keeps_text_as_text(bridge):
     assert {"Vittoria: Asse", ROSTER["name"]} <= set(text)
     assert "<script>alert(1)</script>" in "".join(text)
     (strike,) = await bridge.log("void")
-    assert f" ({strike['details']['entry']})" in text
+    assert "Annullato: Colpo al tempo 0:30 (Tiger)." in "".join(text)
+    assert strike["details"]["entry"] not in "".join(text)
 
 
 async def test_json_imports_to_the_same_result_and_leaves_the_match_in_play(bridge):

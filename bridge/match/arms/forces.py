@@ -143,6 +143,7 @@ class Forces(NamedTuple):
     turn: Spell | None = None
     interlude: Spell | None = None
     aim: Aim | None = None
+    clock_starts: tuple[tuple[int, int], ...] = ()  # each time that the game clock was set going, and from where
 
     @classmethod
     def opening(cls, setup: Setup) -> "Forces":

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, JsonValue, StringConstraints
 
+from bridge.match.citing import cite
 from bridge.match.facts import Command
 from bridge.match.step import Step
 from bridge.schema import Text
@@ -21,11 +22,10 @@ class Correction(Command):
     def log(self, step: Step, key: str, **values: Any) -> None:
         step.details["entry"] = self.entry
         corrected = step.timeline.by_id.get(self.entry)
-        do = corrected.fact.event.do if corrected else ""
-        step.say(key, do=do, entry=self.entry, **values)
+        step.say(key, entry=cite(step, corrected) if corrected else self.entry, **values)
         if self.reason:
             step.say("correction.reason", reason=self.reason)
-        if do == "halt":
+        if corrected and corrected.event.do == "halt":
             step.say("halt.unchanged")
 
 

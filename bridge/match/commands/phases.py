@@ -7,6 +7,7 @@ from pydantic import StrictBool
 from bridge.errors import refusal
 from bridge.match.arms.reckoning import final_count, opening_count
 from bridge.match.arms.sequence import limit_aim
+from bridge.match.citing import note_clock_start
 from bridge.match.facts import Command
 from bridge.match.repair import break_down_if_flat
 from bridge.match.step import Step
@@ -30,6 +31,8 @@ class PhaseChange(Command):
         if step.field.phase not in self.allowed_in:
             raise refusal("phase", phase=step.field.phase)
         step.field.phase, step.field.gap_until_ms = self.leads_to, None
+        if self.leads_to == "running":
+            note_clock_start(step.field)
         step.say(f"clock.{self.do}")
         for vehicle_id in step.field.vehicles:
             break_down_if_flat(step, vehicle_id)

@@ -3,7 +3,7 @@
 from pydantic import Field, model_validator
 
 from bridge.errors import refusal
-from bridge.match import secrets
+from bridge.match import citing, secrets
 from bridge.match.commands.arms.action import UNTIL_THE_END, Action, Names
 from bridge.match.field import Unit
 from bridge.match.step import Step, Unknown
@@ -52,7 +52,11 @@ class Reveal(Action):
         keys = {known_unit(step, one).id for one in self.units}
         if self.entry and (secret := step.field.secrets.get(self.entry)):
             keys |= secret.keys
-            step.say("secrets.entry", entry=self.entry)
+            # A timer's entry has no record.
+            if record := step.timeline.by_id.get(self.entry):
+                step.say("secrets.entry_at", clock=citing.when(step.field, record))
+            else:
+                step.say("secrets.entry")
         if not keys & step.field.hidden:
             raise refusal("not_secret")
         secrets.reveal(step, keys)
