@@ -64,7 +64,8 @@ def land(step: Step, hit: Hit, target_id: str, source: Source, *, moving: bool) 
     if reason := why_no_target(target, hit, source.shooter):
         return nothing(step, said, reason)
     undecided = front_matters(target.model, blow)
-    outcome = TAKES_A_SHELL[target.model.kind](step.setup, target.model, target.condition, blow)
+    model = aboard.as_crewed(step.field, target) if blow.zone == "belly" else target.model
+    outcome = TAKES_A_SHELL[model.kind](step.setup, model, target.condition, blow)
     harmless, exposed = outcome.condition == target.condition, aboard.exposed_to(step.field, target, blow)
     if harmless and not (undecided or exposed):
         return nothing(step, said, *outcome.says)

@@ -118,5 +118,5 @@ def _strike_belly(model: Model, before: Condition, row: HitRow) -> Outcome:
 
 def _with_crew(model: Model, before: Condition, after: Condition, each: int) -> Outcome:
     left = before.value_left(model)
-    says = line("damage.rest_and_crew" if each else "damage.rest", left=left, crew=model.crew, each=each)
-    return Outcome(after, left + model.crew * each, (says,))
+    key = "rest_no_crew" if not model.crew else "rest_and_crew" if each else "rest"
+    return Outcome(after, left + model.crew * each, (line(f"damage.{key}", left=left, crew=model.crew, each=each),))

@@ -89,6 +89,53 @@ def test_a_captured_half_tracks_passengers_double_at_the_end_and_its_crew_does_n
     assert field["score.allies"] == 70 + 2 * 100 + 2 * 30
 
 
+@pytest.mark.parametrize(("calibre", "each"), [("medium", 50), ("small", 100)])
+@pytest.mark.parametrize(
+    ("do", "fields", "scored", "crew"),
+    [
+        ("explosion", {"source": "bomb", "targets": "hanomag.1"}, 30, 1),
+        ("explosion", {"source": "bomb", "targets": ["hanomag.1", "hanomag.2"]}, 60, 0),
+        ("surrender", {"men": "hanomag.1"}, 30, 1),
+        ("disembark", {"men": "hanomag.1"}, 0, 1),
+    ],
+)
+def test_the_crew_bonus_is_for_the_men_still_at_their_posts(calibre, each, do, fields, scored, crew):
+    field = Field()
+    field.do(do, **fields)
+    field.hit("hanomag", "belly", calibre)
+    if calibre == "small":
+        field.do("capture", vehicle="hanomag")
+    assert field["score.allies"] == scored + 70 + crew * each
+
+
+def test_a_man_who_fills_a_gap_counts_in_the_crew_bonus_and_a_passenger_does_not():
+    field = Field()
+    field.kill("hanomag.1")
+    field.do("serve", men="fritz.1", vehicle="hanomag")
+    field.do("embark", men="fritz.2", into="hanomag")
+    field.hit("hanomag", "belly", "medium")
+    assert field["score.allies"] == 30 + 70 + 2 * 50 + 30
+
+
+@pytest.mark.parametrize("place", ["hanomag", "tiger1", "pillbox"])
+def test_the_enemy_comes_aboard_only_as_a_prisoner(place):
+    field = Field()
+    field.do("add_bunker", bunker="pillbox", side="axis")
+    field.refuses("Able 3 is on the other side", "embark", men=["fritz.1", "able.3"], into=place)
+    field.do("surrender", men="able.3")
+    field.refuses("Able 3 is a prisoner", "embark", men="able.3", into="m4a1")
+    field.do("embark", men=["fritz.1", "able.3"], into=place)
+    assert field.man("able.3")["aboard"] == place
+    field.do("free", men="able.3")
+    assert field.man("able.3")["aboard"] is None
+
+
+def test_a_guns_damage_is_told_in_sixths_when_its_repair_is_refused():
+    field = Field()
+    field.hit("pak40", "hull", "small")
+    field.refuses("Pak40 has taken 2 of the 6 sixths", "repair", vehicle="pak40")
+
+
 def test_he_leaves_a_half_track_whole_and_finds_its_passengers_in_cover():
     field = Field()
     field.do("embark", men=["fritz.1", "fritz.2"], into="hanomag")

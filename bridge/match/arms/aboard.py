@@ -8,6 +8,7 @@ from bridge.match.field import Field
 from bridge.match.step import Step
 from bridge.match.vehicle import Vehicle
 from bridge.rules.damage import Blow
+from bridge.rules.models import Model
 from bridge.rules.targets import WORTH_THEIR_CREW
 
 
@@ -25,6 +26,14 @@ def burst_among(step: Step, vehicle_id: str, blow: Blow, dice: tuple[int, ...]) 
     for man in passengers:
         casualties.catch(step, cup, man.id, explosion, explosion.wounds_cm, cover=False)
     cup.put_away()
+
+
+def as_crewed(field: Field, vehicle: Vehicle) -> Model:
+    """Its model, with the crew that is still at its posts. The others have been scored as infantry, or yet may be."""
+    if vehicle.model.kind == "tank":
+        return vehicle.model
+    crew = sum(man.serving and not man.fate and man.rank != "horse" for man in troops.men_in(field, vehicle.id))
+    return vehicle.model.model_copy(update={"crew": crew})
 
 
 def share_its_fate(step: Step, vehicle_id: str) -> None:

@@ -3,6 +3,7 @@
 from pydantic import StrictBool
 
 from bridge.errors import refusal
+from bridge.match.arms import aboard
 from bridge.match.facts import Command
 from bridge.match.landing import suffer
 from bridge.match.repair import cancel_repair, relock, start_repair
@@ -35,6 +36,8 @@ class Repair(VehicleCommand):
         vehicle = self.subject(step, "active", "swapping", "broken_down")
         condition, model = vehicle.condition, vehicle.model
         if not condition.is_repairable(model):
+            if model.kind == "towed_gun":
+                raise refusal("gun_past_repair", vehicle=vehicle.name, damage=condition.damage, limit=model.strength)
             raise refusal("past_repair", vehicle=vehicle.name, damage=condition.damage, threshold=model.repair_up_to)
         if not condition.needs_repair:
             raise refusal("nothing_to_repair", vehicle=vehicle.name)
@@ -102,7 +105,7 @@ class Capture(VehicleCommand):
         vehicle = self.subject(step, *IN_THE_GAME)
         if "belly" not in vehicle.condition.broken:
             raise refusal("not_capturable", vehicle=vehicle.name)
-        outcome = damage.capture(vehicle.model, vehicle.condition, step.setup.hits)
+        outcome = damage.capture(aboard.as_crewed(step.field, vehicle), vehicle.condition, step.setup.hits)
         suffer(step, vehicle.id, outcome)
         step.lines[:0] = line("workshop.captured", vehicle=vehicle.name, n=sum(step.points.values())), *outcome.says
 

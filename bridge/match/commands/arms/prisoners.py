@@ -51,7 +51,7 @@ class Free(Action):
         if not (men := [man for man in troops.men(step, self.men) if man.fate == "prisoner"]):
             raise refusal("no_prisoners")
         step.say("prisoners.freed", men=[man.name for man in men])
-        troops.put(step, *(man._replace(fate=None) for man in men))
+        troops.put(step, *(man._replace(fate=None, aboard=None) for man in men))
 
 
 class RunOver(Action):

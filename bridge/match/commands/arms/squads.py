@@ -50,7 +50,7 @@ class MenAction(Action):
 
 
 class Embark(MenAction):
-    """Puts men into a vehicle as passengers, or into a bunker."""
+    """Puts men into a vehicle as passengers, or into a bunker: their own side's, or for prisoners their captors'."""
 
     do = "embark"
 
@@ -61,9 +61,11 @@ class Embark(MenAction):
         if bunker := step.field.forces.bunkers.get(self.into):
             step.mention(bunker.id)
             place = bunker.name
+            _require_welcome(men, bunker.side)
         else:
             vehicle = _usable(step, self.into)
             place = vehicle.name
+            _require_welcome(men, vehicle.side)
             seated = [one for one in troops.men_in(step.field, vehicle.id) if one.is_on_field and not one.serving]
             if len({one.id for one in (*seated, *men)}) > vehicle.model.passengers:
                 raise refusal("no_room", vehicle=place, most=vehicle.model.passengers, taken=len(seated))
@@ -136,6 +138,14 @@ class Refuel(VehicleCommand):
         refuelling = forces.refuelling | {vehicle.id} if self.on else forces.refuelling - {vehicle.id}
         step.field.forces = forces._replace(refuelling=refuelling)
         step.say("transport.refuelling" if self.on else "transport.refuelled", vehicle=vehicle.name)
+
+
+def _require_welcome(men: list[Soldier], side: str) -> None:
+    for man in men:
+        if man.side == side:
+            troops.require(man, "fit", "wounded", "healing")
+        elif man.fate != "prisoner":
+            raise refusal("other_side", man=man.name)
 
 
 def _usable(step: Step, vehicle_id: str) -> Vehicle:
