@@ -170,3 +170,12 @@ async def test_a_form_asks_what_the_rules_hang_on(bridge, browser):
     await sheet(page).get_by_role("switch", name="The target was moving").tap()
     await tap(sheet(page), "Enter")
     await expect(sheet(page)).to_contain_text("Moving target, die")
+    await submit(page, "Done")
+
+    # A towed gun takes every hit alike, so it has no zone to ask for.
+    await card(page, "pak").tap()
+    await expect(sheet(page).get_by_role("button", name="Belly")).to_have_count(0)
+    for name in ("Enter a hit", "Small calibre"):
+        await tap(sheet(page), name, exact=False)
+    await submit(page, "Confirm the hit")
+    await expect(card(page, "pak")).to_contain_text("2/6")

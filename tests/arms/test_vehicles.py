@@ -133,7 +133,7 @@ def test_the_enemy_comes_aboard_only_as_a_prisoner(place):
 def test_a_guns_damage_is_told_in_sixths_when_its_repair_is_refused():
     field = Field()
     field.hit("pak40", "hull", "small")
-    field.refuses("Pak40 has taken 2 of the 6 sixths", "repair", vehicle="pak40")
+    field.refuses("past repair: it has taken 2 of the 6 sixths", "repair", vehicle="pak40")
 
 
 def test_he_leaves_a_half_track_whole_and_finds_its_passengers_in_cover():

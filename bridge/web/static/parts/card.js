@@ -146,3 +146,8 @@ function repairLeft(vehicle, clockS) {
 function unseen(text) {
   return h("span.unseen", null, ` ${text} `);
 }
+
+/** A towed gun, a motorcycle or a limber takes every hit alike. @param {Vehicle | undefined} vehicle */
+export function hasZones(vehicle) {
+  return ["tank", "half_track", "truck"].includes(vehicle?.kind ?? "");
+}

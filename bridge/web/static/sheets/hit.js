@@ -8,7 +8,7 @@ import { hooks } from "../base/hooks.js";
 import { live, nameOf, nowMs } from "../base/live.js";
 import { openSheet } from "../base/sheet.js";
 import { label, t, word } from "../base/words.js";
-import { isOut } from "../parts/card.js";
+import { hasZones, isOut } from "../parts/card.js";
 import { CALIBRES, FACES, gunsAimedAt } from "../parts/question.js";
 import { waitingFor } from "../parts/waiting.js";
 
@@ -23,7 +23,7 @@ export function openHit(target, zone) {
   // Taken once, so that a kill elsewhere does not reorder the tiles.
   const guns = gunsAimedAt(target);
   const side = live.state.vehicles[target].side;
-  const title = `${nameOf(target)}: ${word("zone", zone)}`;
+  const title = hasZones(live.state.vehicles[target]) ? `${nameOf(target)}: ${word("zone", zone)}` : nameOf(target);
   const gunTiles = guns.map(([shooter, vehicle]) => {
     const remark = isOut(vehicle) ? word("status", vehicle.status) : vehicle.side === side && t("ui.hit.friend");
     const hint = [word("calibre", vehicle.calibre), remark].filter(Boolean).join(", ");

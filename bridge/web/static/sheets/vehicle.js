@@ -7,7 +7,7 @@ import { hooks } from "../base/hooks.js";
 import { clockS, live, nameOf } from "../base/live.js";
 import { closeSheets, openSheet } from "../base/sheet.js";
 import { label, t } from "../base/words.js";
-import { conditionBadges, damageBar, damageText, hasOnlyASwitch } from "../parts/card.js";
+import { conditionBadges, damageBar, damageText, hasOnlyASwitch, hasZones } from "../parts/card.js";
 import { damageMarks, drawing } from "../parts/drawing.js";
 import { sideClass } from "../parts/sides.js";
 import { openElectronics } from "./electronics.js";
@@ -29,8 +29,9 @@ export function openVehicle(id) {
         damageText(vehicle),
         damageBar(vehicle),
       ),
-      h("h3", null, t("ui.hit.where")),
-      zonePicker(id, vehicle),
+      hasZones(vehicle)
+        ? [h("h3", null, t("ui.hit.where")), zonePicker(id, vehicle)]
+        : button(t("ui.hit.enter"), () => openHit(id, "hull"), { icon: "hit" }),
       hasOnlyASwitch(vehicle) && note("info", t("ui.vehicle.switch_note")),
       h("h3", null, t("ui.vehicle.actions")),
       h(

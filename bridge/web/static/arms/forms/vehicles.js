@@ -3,6 +3,7 @@
 import { switchField, textField } from "../../base/controls.js";
 import { live } from "../../base/live.js";
 import { label, t } from "../../base/words.js";
+import { hasZones } from "../../parts/card.js";
 import { count, men, one, range, several, side, suggest, targets, toggle, vehicleChoices, worded } from "../fields.js";
 import { forms } from "../form.js";
 import { arms, book, enemyOf, isFit, isOnField, sideOf } from "../state.js";
@@ -45,7 +46,7 @@ forms.anti_tank = {
       rockets[draft.weapon],
       draft.weapon === "mine",
     ];
-    const byZone = ["tank", "half_track", "truck"].includes(target?.kind) && !grenades[draft.weapon];
+    const byZone = hasZones(target) && !grenades[draft.weapon];
     const zones = isMine || draft.weapon === "flamethrower" ? TRACKS : ZONES;
     const zone = one(draft, "zone", worded("zone", byZone ? zones : [isMine ? "tracks" : "hull"]));
     const to_m = punches(draft)?.at(-1)?.to_m ?? book().explosions[draft.weapon]?.range_m ?? flame_m;
