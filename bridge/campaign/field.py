@@ -42,7 +42,8 @@ def match_setup(campaign: Campaign, clash: str) -> Setup:
     tanks = _stand_ins(lineup.vehicles, scenario.match.vehicles)
     own = {
         "name": f"{scenario.name[:80]}: {where[:60]} ({clash})",
-        "sides": scenario.sides,
+        "sides": [scenario.side_name(side) for side in scenario.sides],
+        "side_names": {},
         "allowances": {side: table for side, table in house.get("allowances", {}).items() if side not in absent},
         "vehicles": [_vehicle(entrant, tanks.get(entrant.id)) for entrant in lineup.vehicles],
         "squads": [_squad(squad) for squad in lineup.squads],

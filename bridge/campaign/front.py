@@ -87,8 +87,14 @@ class Front(Generic[AnyScenario, AnyClash]):
         die = self.die(*purpose)
         return self.sides[die > 3], die
 
+    def words(self, key: str, /, **values: object) -> Line:
+        """A line whose `side`, if it has one, reads as the club wrote it."""
+        if isinstance(side := values.get("side"), str):
+            values["side"] = self.scenario.side_name(side)
+        return words(key, **values)
+
     def tell(self, to: str | None, key: str, /, **values: object) -> None:
-        self.news.append(News(self.turn, to, words(key, **values)))
+        self.news.append(News(self.turn, to, self.words(key, **values)))
 
     def orders(self, kind: type[AnyOrder], *sides: str) -> list[tuple[str, AnyOrder]]:
         """Sorted, so that nothing depends on who wrote what first."""
@@ -152,7 +158,8 @@ class Front(Generic[AnyScenario, AnyClash]):
             return
         self.verdict = Verdict(winners.pop() if len(winners) == 1 else None, points)
         self.phase = OVER
-        self.tell(None, "end.score", scores=[words("end.side", side=side, points=points[side]) for side in self.sides])
+        scores = [self.words("end.side", side=side, points=points[side]) for side in self.sides]
+        self.tell(None, "end.score", scores=scores)
         self.tell(None, f"end.{how if self.verdict.winner else 'draw'}", side=self.verdict.winner)
 
 

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from bridge.campaign.grid import MAX_SPAN, Grid, Place, place_at
 from bridge.match.setup import Setup
+from bridge.match.sides import SideNames, with_side_names
 from bridge.schema import Name, Problem, Strict, Text, invalid, unknown
 
 Where = tuple[str | int, ...]
@@ -90,6 +91,7 @@ class Victory(Strict):
 class Scenario(Strict):
     name: Annotated[Text, Field(min_length=1)]
     sides: tuple[Name, Name] = ("allies", "axis")
+    side_names: SideNames = Field(default_factory=dict)
     turns: Turn = 8
     secret: bool = True
     map: Map
@@ -97,6 +99,15 @@ class Scenario(Strict):
     victory: Victory = Victory()
     # A match file's contents: the house rules, and the real tanks that stand in for the campaign's vehicles.
     match: Setup = Field(default_factory=Setup)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _keep_capitals(cls, data: Any) -> Any:
+        return with_side_names(data)
+
+    def side_name(self, side: str) -> str:
+        """What a text is given in place of a side's id."""
+        return self.side_names.get(side, side)
 
     def mistakes(self) -> Iterable[Problem]:
         """Those between tables. They can be looked for only once each table is sound."""

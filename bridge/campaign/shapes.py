@@ -147,6 +147,7 @@ class CampaignView(Situation):
     system: str
     viewer: str
     sides: Sequence[str]
+    side_names: dict[str, str]
     turn: int
     turns: int
     phase: str

@@ -17,12 +17,13 @@ def printable(lines: Iterable[str]) -> str:
     return CONTROLS.sub(" ", "\n".join(lines))
 
 
-def news_lines(news: Sequence[NewsView], language: str, *, addressed: bool) -> Iterator[str]:
+def news_lines(view: CampaignView, news: Sequence[NewsView], language: str, *, addressed: bool) -> Iterator[str]:
     """`addressed` marks each line that not everybody was told with who was."""
     for turn, items in groupby(news, key=lambda item: item["turn"]):
         yield say([words("text.turn", turn=turn)], language)
         for item in items:
-            reader = say([words("text.reader", reader=item["to"])], language) if addressed and item["to"] else ""
+            to = addressed and item["to"]
+            reader = say([words("text.reader", reader=_side(view, to))], language) if to else ""
             yield f"  {reader}{item['text']}"
 
 
@@ -35,16 +36,21 @@ def report_lines(view: CampaignView, language: str, since_turn: int) -> Iterator
     umpire = view["umpire"]
     yield standing_line(view, language)
     yield from news_lines(
-        [item for item in view["news"] if item["turn"] >= since_turn], language, addressed=bool(umpire)
+        view, [item for item in view["news"] if item["turn"] >= since_turn], language, addressed=bool(umpire)
     )
     sections = {
         "units": _units(view, language),
         "contacts": (f"{seen['at']}: {seen['text']} (T{seen['turn']})" for seen in view["contacts"]),
-        "support": (f"{one['id']}: {one['name']} ({one['side']})" for one in view["support"] if view["phase"] == RECON),
-        "orders": (
-            " ! ".join(filter(None, [f"{one['side']}: {one['text']}", one["problem"]])) for one in view["orders"]
+        "support": (
+            f"{one['id']}: {one['name']} ({_side(view, one['side'])})"
+            for one in view["support"]
+            if view["phase"] == RECON
         ),
-        "ready": view["ready"],
+        "orders": (
+            " ! ".join(filter(None, [f"{_side(view, one['side'])}: {one['text']}", one["problem"]]))
+            for one in view["orders"]
+        ),
+        "ready": (_side(view, side) for side in view["ready"]),
         "clashes": clash_lines(view, language),
         "flags": (flag["text"] for flag in (umpire["flags"] if umpire else ())),
     }
@@ -53,9 +59,14 @@ def report_lines(view: CampaignView, language: str, since_turn: int) -> Iterator
             yield from (say([words(f"page.{title}")], language), *indented)
 
 
+def _side(view: CampaignView, side: str) -> str:
+    return view["side_names"].get(side, side)
+
+
 def _units(view: CampaignView, language: str) -> Iterator[str]:
     for unit in view["units"]:
-        yield say([words("text.unit", **unit), words("text.marks", **unit)][: 1 + bool(unit["marks"])], language)
+        named = {**unit, "side": _side(view, unit["side"])}
+        yield say([words("text.unit", **named), words("text.marks", **unit)][: 1 + bool(unit["marks"])], language)
         for squad in unit.get("squads", ()):
             yield "  " + say([words("text.squad", **squad, left=len(squad["figures"]))], language)
 

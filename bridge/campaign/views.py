@@ -35,6 +35,7 @@ def campaign_view(
         "system": scenario.system,
         "viewer": viewer,
         "sides": scenario.sides,
+        "side_names": scenario.side_names,
         "turn": front.turn,
         "turns": scenario.turns,
         "phase": front.phase,

@@ -74,7 +74,7 @@ def umpiring(data: Path | None, campaign: str | None, language: str) -> Iterator
     with speaking(language):
         yield desk, name
     view = desk.view(name, UMPIRE, language)
-    show(news_lines(view["news"][told:], language, addressed=True))
+    show(news_lines(view, view["news"][told:], language, addressed=True))
     show([standing_line(view, language), *(f"  {text}" for text in clash_lines(view, language))])
     if umpire := view["umpire"]:
         show([*(flag["text"] for flag in umpire["flags"]), *umpire["warnings"]], err=True)

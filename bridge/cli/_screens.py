@@ -114,7 +114,7 @@ def _roster(state: "BridgeStateView") -> Table:
         volts = "" if battery["mv"] is None else f" {battery['mv'] / 1000:.1f} V"
         table.add_row(
             _text(vehicle["name"]),
-            _text(vehicle["side"]),
+            _text(state["side_names"].get(vehicle["side"], vehicle["side"])),
             _damage(vehicle),
             _text(_status(vehicle), STYLES.get(vehicle["status"], "")),
             _text(battery["level"] + volts, STYLES.get(battery["level"], "")),
@@ -124,7 +124,7 @@ def _roster(state: "BridgeStateView") -> Table:
 
 
 def _headline(state: "BridgeStateView") -> str:
-    score = ", ".join(f"{side} {points}" for side, points in state["score"].items())
+    score = ", ".join(f"{state['side_names'].get(side, side)} {points}" for side, points in state["score"].items())
     return f"{state['name']} ({state['phase']}): {score}"
 
 

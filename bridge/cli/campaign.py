@@ -316,5 +316,5 @@ def demo(
     require_language(language)
     campaign = Campaign(loading.example(system), seed)
     play_out(campaign)
-    news = campaign_view(campaign, UMPIRE, language)["news"]
-    show([campaign.scenario.name, *news_lines(news, language, addressed=True)])
+    view = campaign_view(campaign, UMPIRE, language)
+    show([campaign.scenario.name, *news_lines(view, view["news"], language, addressed=True)])

@@ -24,7 +24,7 @@ def check(match_file: Annotated[Path, typer.Argument(metavar="MATCH.toml", help=
             men = [man.value for squad in squads for man in squad.men]
             units += f" and {_counted(len(squads), 'squad', 'squads')} ({_counted(len(men), 'man', 'men')})"
             values += men
-        print(f"  {side}: {units}, worth {sum(values)} points")
+        print(f"  {setup.side_name(side)}: {units}, worth {sum(values)} points")
 
 
 def _counted(count: int, one: str, many: str) -> str:

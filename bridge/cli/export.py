@@ -61,5 +61,7 @@ def _list(shelf: "Shelf", *, referee: bool) -> None:
         if isinstance(found, BadInput):
             typer.echo(f"{key}\t{found.problems[0]}")
         else:
-            score = ", ".join(f"{side} {points}" for side, points in found["score"].items())
+            score = ", ".join(
+                f"{found['side_names'].get(side, side)} {points}" for side, points in found["score"].items()
+            )
             typer.echo(f"{key}\t{found['opened_utc'][:10]}\t{found['phase']}\t{score}\t{found['name']}")

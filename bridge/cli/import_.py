@@ -23,5 +23,6 @@ def import_(
     text, folder = read_text(file, MAX_BYTES), DataFolder(data)
     folder.create()
     key, volume = Shelf(folder.path).add(text, str(file))
-    score = ", ".join(f"{side} {points}" for side, points in volume.match.field.score.items())
-    typer.echo(f"Imported {volume.match.setup.name} ({score}) as {key}")
+    setup = volume.match.setup
+    score = ", ".join(f"{setup.side_name(side)} {points}" for side, points in volume.match.field.score.items())
+    typer.echo(f"Imported {setup.name} ({score}) as {key}")

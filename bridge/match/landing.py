@@ -118,7 +118,7 @@ def _own_up(step: Step, shooter: Vehicle | None, target: Vehicle) -> None:
     if shooter and shooter.id in step.field.hidden:
         secrets.reveal(step, [shooter.id])
     if shooter and shooter.spec.side == target.spec.side:
-        step.say("hit.friendly", side=step.setup.opponent(target.spec.side))
+        step.say("hit.friendly", side=step.setup.side_name(step.setup.opponent(target.spec.side)))
 
 
 def _needs_die(step: Step, target: Vehicle, blow: Blow, hit: Hit) -> bool:

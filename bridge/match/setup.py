@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from bridge.match.arms.roster import MAX_SQUADS, BunkerSpec, SquadSpec, roster_problems
+from bridge.match.sides import SideNames, with_side_names
 from bridge.rules.arms.aircraft import Air
 from bridge.rules.arms.antitank import AntiTank
 from bridge.rules.arms.artillery import Artillery, BlastRow, BlastSource, BlastTarget
@@ -64,6 +65,7 @@ class Setup(Strict):
 
     name: Text = "Match"
     sides: Annotated[tuple[Name, ...], AfterValidator(_two_sides)] = DEFAULT_SIDES
+    side_names: SideNames = Field(default_factory=dict)
     objective: Text = ""
     time_limit_minutes: float | None = Field(None, gt=0, le=10_080, description="The referee is told; play goes on.")
     attacker: Name | None = Field(None, description="The side that has the first turn, if not the first of `sides`.")
@@ -88,6 +90,12 @@ class Setup(Strict):
     support: Annotated[Support, over_the_book("support")] = _table()
     turns: Annotated[Turns, over_the_book("turns")] = _table()
 
+    @model_validator(mode="before")
+    @classmethod
+    def _keep_capitals(cls, data: Any) -> Any:
+        # Each language has its own words for the book's two sides.
+        return with_side_names(data, except_for=DEFAULT_SIDES)
+
     def settled(self, seed: int) -> Self:
         """As it is stored: with its own seed, or failing that this one."""
         return self if self.seed is not None else self.model_copy(update={"seed": seed})
@@ -103,6 +111,10 @@ class Setup(Strict):
             if specs or kind == "vehicles"
         }
         return {"name": self.name} | found | roster
+
+    def side_name(self, side: str) -> str:
+        """What a text is given in place of a side's id."""
+        return self.side_names.get(side, side)
 
     def opponent(self, side: str) -> str:
         return self.sides[side == self.sides[0]]

@@ -82,6 +82,7 @@ class StateView(TypedDict):
     name: str
     objective: str
     sides: list[str]
+    side_names: dict[str, str]
     phase: Phase
     clock_s: float
     time_limit_s: float | None
@@ -156,6 +157,7 @@ def field_view(field: Field, now_ms: int, readings: Mapping[str, Reading], *, re
         "name": setup.name,
         "objective": setup.objective,
         "sides": list(setup.sides),
+        "side_names": setup.side_names,
         "phase": field.phase,
         "clock_s": field.clock_at(now_ms) / 1000,
         "time_limit_s": setup.time_limit_minutes and setup.time_limit_minutes * 60,

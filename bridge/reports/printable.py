@@ -31,7 +31,7 @@ def as_html(story: Chronicle, language: str) -> bytes:
         tag("style", STYLE),
     )
     parts = (_opening(found, words), _score(found, words), _vehicles(found, words), _batteries(found, words))
-    body = tag("body", tag("main", *(element for part in parts for element in part), *_log(story, words)))
+    body = tag("body", tag("main", *(element for part in parts for element in part), *_log(story, found, words)))
     return ("<!doctype html>\n" + tostring(tag("html", head, body, lang=language), "unicode", method="html")).encode()
 
 
@@ -40,11 +40,13 @@ def _opening(found: Results, words: Wording) -> Iterator[Element]:
     about = (found["opened_utc"][:10], words.say("report.played", clock=clock_text(found["clock_s"])))
     yield tag("p.about", " · ".join(filter(None, (*about, found["objective"]))))
     verdict = "unfinished" if found["phase"] != "ended" else "winner" if found["winner"] else "draw"
-    yield tag("p.verdict", words.say(f"report.{verdict}", side=found["winner"]))
+    yield tag(
+        "p.verdict", words.say(f"report.{verdict}", side=found["winner"] and _side(found, words, found["winner"]))
+    )
     if found["open_questions"]:
         yield tag("p", words.say("report.open_questions", n=found["open_questions"]))
     totals = (
-        tag(f"p.side-{index}", words.label("side", side), tag("b", found["score"][side]))
+        tag(f"p.side-{index}", _side(found, words, side), tag("b", found["score"][side]))
         for index, side in enumerate(found["sides"])
     )
     yield tag("div.totals", *totals)
@@ -55,7 +57,7 @@ def _score(found: Results, words: Wording) -> Iterator[Element]:
     yield score_chart(found, words)
     if found["hits_by_zone"]:
         yield tag("h2", words.say("report.hits_by_zone"))
-        heads = [words.say("report.head.zone"), *(words.label("side", side) for side in found["sides"])]
+        heads = [words.say("report.head.zone"), *(_side(found, words, side) for side in found["sides"])]
         rows: list[list[Cell]] = [
             [words.label("zone", zone), *hits.values()] for zone, hits in found["hits_by_zone"].items()
         ]
@@ -67,7 +69,7 @@ def _vehicles(found: Results, words: Wording) -> Iterator[Element]:
         [
             one["name"],
             words.word("ui.model", one["title"]),
-            words.label("side", one["side"]),
+            _side(found, words, one["side"]),
             words.label("status", one["status"]),
             f"{one['damage']}/{one.get('wrecked_at') or one['value']}",
             one["shots"],
@@ -94,7 +96,7 @@ def _batteries(found: Results, words: Wording) -> Iterator[Element]:
         yield tag("div.figures", *figures)
 
 
-def _log(story: Chronicle, words: Wording) -> Iterator[Element]:
+def _log(story: Chronicle, found: Results, words: Wording) -> Iterator[Element]:
     sides = story.setup.sides
     rows: Iterator[list[Cell]] = (
         [
@@ -107,7 +109,11 @@ def _log(story: Chronicle, words: Wording) -> Iterator[Element]:
     )
     heads = [words.say("report.head.clock"), words.say("report.head.text")]
     yield tag("h2", words.say("report.log"))
-    yield _table([*heads, *(words.label("side", side) for side in sides)], rows)
+    yield _table([*heads, *(_side(found, words, side) for side in sides)], rows)
+
+
+def _side(found: Results, words: Wording, side: str) -> str:
+    return found["side_names"].get(side) or words.label("side", side)
 
 
 def _table(heads: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Element:

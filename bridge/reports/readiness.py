@@ -53,7 +53,8 @@ def readiness(match: Match, boards: Equipment, *, halted: bool, earlier: Iterabl
 def _empty_sides(field: Field) -> Iterator[Line]:
     fielded = {vehicle.spec.side for vehicle in field.vehicles.values()}
     fielded |= {squad.side for squad in field.forces.squads.values()}
-    return (line("unready.empty_side", side=side) for side in field.setup.sides if side not in fielded)
+    setup = field.setup
+    return (line("unready.empty_side", side=setup.side_name(side)) for side in setup.sides if side not in fielded)
 
 
 def _fitted(vehicle: Vehicle, declared: Iterable[str] | None, shot: set[str]) -> list[str]:

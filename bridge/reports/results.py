@@ -29,6 +29,7 @@ class Outline(TypedDict):
     phase: Phase
     clock_s: float
     sides: list[str]
+    side_names: dict[str, str]
     score: dict[str, int]
     winner: str | None
 
@@ -72,6 +73,7 @@ def outline(state: StateView, opened_utc: str) -> Outline:
         "phase": state["phase"],
         "clock_s": state["clock_s"],
         "sides": state["sides"],
+        "side_names": state["side_names"],
         "score": state["score"],
         "winner": state["winner"],
     }

@@ -19,7 +19,7 @@ HEADS = ("clock", "seconds", "kind", "standing", "shooter", "target", "zone", "c
 def as_csv(story: Chronicle, language: str) -> bytes:
     words, sides = Wording(language), story.setup.sides
     heads = [words.say(f"report.head.{head}") for head in HEADS]
-    heads += [words.say("report.head.points", side=side) for side in sides]
+    heads += [words.say("report.head.points", side=story.setup.side_name(side)) for side in sides]
     heads += [words.say("report.head.text"), words.say("report.head.id")]
     text = io.StringIO()
     writer = csv.writer(text, delimiter=";" if words.decimal_mark == "," else ",")

@@ -1,9 +1,14 @@
+import re
 import tomllib
 from pathlib import Path
+
+import pytest
 
 from bridge.boards.script import Playback
 from bridge.files import load_toml
 from bridge.match.setup import Setup
+from bridge.reports.chronicle import Volume, chronicle
+from bridge.reports.formats import FORMATS
 from tests.support.battle import cases, check_case
 
 CONFIG = Path(__file__).parents[2] / "config"
@@ -20,6 +25,30 @@ def test_the_example_battle_plays_to_its_end():
     # Allies: site 25, mines 70, bunker 120, burst 30 + 15, rocket 20, HE 30 + 15, a prisoner 30 twice.
     # Axis: mine 30, an officer wounded 35, panzerschreck 30.
     assert playback.state()["score"] == {"allies": 385, "axis": 95}
+
+
+def test_sides_are_read_as_the_club_wrote_them_and_keep_their_ids():
+    match, script = (
+        (CONFIG / f"combined-arms.{kind}").read_text().replace("allies", "USA").replace("axis", "DAK")
+        for kind in ("toml", "jsonl")
+    )
+    setup = Setup.model_validate(tomllib.loads(match) | {"sides": [" USA", "DAK"]})
+    assert Setup.model_validate_json(setup.model_dump_json()) == Setup.model_validate(setup.as_file()) == setup
+    playback = Playback(setup)
+    assert list(playback.play(script, "script")) == []
+    assert playback.state()["score"] == {"usa": 385, "dak": 95}
+    assert playback.state()["side_names"] == {"usa": "USA", "dak": "DAK"}
+    story = chronicle(Volume(playback.match, "2026-01-01", playback.now_ms, []), referee=True)
+    for extension in ("html", "csv"):
+        report = FORMATS[extension].write(story, "en").decode()
+        assert "Victory for USA" in report
+        assert set(re.findall(r"(?i)\b(?:usa|dak)\b", report)) == {"USA", "DAK"}
+
+
+def test_the_books_own_sides_are_translated_however_they_are_written():
+    assert Setup.model_validate({"Sides": ["Allies", "DAK"]}).side_names == {"dak": "DAK"}
+    with pytest.raises(ValueError, match="may differ from 'allies' only in its capitals"):
+        Setup.model_validate({"side_names": {"allies": "USA"}})
 
 
 def test_the_example_survives_being_stored_and_being_saved():

@@ -1,6 +1,8 @@
 import pytest
 
+from bridge.campaign.field import match_setup
 from bridge.campaign.hexes.modifiers import modifiers
+from bridge.campaign.text import report_lines
 from bridge.errors import BadInput, Refused
 from tests.campaign.table import hexes, unit
 
@@ -245,6 +247,16 @@ def test_bombardment_has_a_range_spends_supply_and_draws_no_return_fire():
 def test_shelling_an_empty_hex_spends_supply_unless_it_is_seen_to_be_empty(place, supply):
     game = hexes(unit("red", "A1", "artillery"), FAR).order(f"red bombard {place}").resolve()
     assert game["red"].supply == supply
+
+
+def test_sides_keep_their_capitals_in_reports_and_in_the_match():
+    units = unit("usa", "A1", models="m3"), unit("dak", "A2", models="mark-3")
+    game = hexes(*units, sides=["USA", "DAK"]).order("usa attack A2").resolve()
+    assert match_setup(game.campaign, game.clash.id).side_names == {"usa": "USA", "dak": "DAK"}
+    assert "attacked by USA" in game.briefing()
+    assert game.view()["sides"] == ("usa", "dak")
+    report = "\n".join(report_lines(game.resolve().view(), "en", 1))
+    assert all(said in report for said in ("Initiative: USA.", "(DAK) at A2", "[DAK] "))
 
 
 def test_an_attack_on_an_empty_hex_costs_nothing():

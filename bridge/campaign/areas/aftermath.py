@@ -38,7 +38,7 @@ def settle_battles(front: AreaFront) -> None:
 
 def _count_losses(front: AreaFront, battle: Battle, result: Result, outcome: Outcome) -> None:
     tally = [
-        words(
+        front.words(
             "areas.tally",
             side=side,
             objectives=result.objectives.get(side, 0),

@@ -64,9 +64,9 @@ def _scouting_penalties(front: AreaFront, battle: Battle) -> Briefing:
             yield None, words("brief.unmasked", force=force.name)
     if len({force.side for force, _ in found}) > 1:
         side, die = front.toss("deploy", battle.id)
-        yield None, words("brief.first_by_die", side=side, die=die)
+        yield None, front.words("brief.first_by_die", side=side, die=die)
     elif exposed := [force for force, posture in found if posture in ("advancing", "deployed")]:
-        yield None, words("brief.first", side=exposed[0].side)
+        yield None, front.words("brief.first", side=exposed[0].side)
 
 
 def _deployment(front: AreaFront, battle: Battle, force: Force) -> Iterator[Line]:
@@ -111,4 +111,4 @@ def _support(front: AreaFront, battle: Battle) -> Briefing:
     for side, order in front.orders(Support):
         if order.place in battle.places:
             del front.books[side][order.unit, order.slot]
-            yield side, words("brief.support", side=side, name=names[order.unit])
+            yield side, front.words("brief.support", side=side, name=names[order.unit])

@@ -25,7 +25,7 @@ def situation(front: HexFront, viewer: str, language: str) -> Situation:
         "support": [],
         "units": [_unit(front, unit, language) for unit in front.units.values() if viewer in (UMPIRE, unit.side)],
         "contacts": [] if viewer == UMPIRE else _contacts(front, viewer, language),
-        "clashes": [_combat(combat, viewer, language) for combat in front.clashes.values()],
+        "clashes": [_combat(front, combat, viewer, language) for combat in front.clashes.values()],
     }
 
 
@@ -66,9 +66,9 @@ def _contacts(front: HexFront, side: str, language: str) -> list[ContactView]:
     ]
 
 
-def _combat(combat: Combat, viewer: str, language: str) -> ClashView:
+def _combat(front: HexFront, combat: Combat, viewer: str, language: str) -> ClashView:
     origins = sorted(unit.at for unit in combat.attackers)
-    declared = words("hexes.declared", side=combat.attackers[0].side, place=combat.places[0], origins=origins)
+    declared = front.words("hexes.declared", side=combat.attackers[0].side, place=combat.places[0], origins=origins)
     return {
         "id": combat.id,
         "places": combat.places,

@@ -25,6 +25,6 @@ def use(step: Step, side: str, what: Allowance, count: int = 1) -> None:
     if (before := left(step.field, side).get(what)) is None:
         return
     if count > before:
-        raise refusal("allowance", side=side, what=what, left=before)
+        raise refusal("allowance", side=step.setup.side_name(side), what=what, left=before)
     set_left(step, side, what, before - count)
     step.say("allowances.left", what=what, left=before - count)

@@ -23,7 +23,13 @@ def count_bunker(step: Step, bunker_id: str) -> None:
     bunker, points = step.field.forces.bunkers[bunker_id], step.setup.scoring.handicaps["bunker"]
     step.mention(bunker_id)
     step.award(attacker := step.setup.opponent(bunker.side), points)
-    step.say("bunker.counted", bunker=bunker.name, side=bunker.side, points=points, attacker=attacker)
+    step.say(
+        "bunker.counted",
+        bunker=bunker.name,
+        side=step.setup.side_name(bunker.side),
+        points=points,
+        attacker=step.setup.side_name(attacker),
+    )
 
 
 def opening_count(step: Step) -> None:
@@ -38,4 +44,4 @@ def final_count(step: Step) -> None:
     for side in step.setup.sides:
         if held := [man for man in troops.all_men(step.field) if man.fate == "prisoner" and man.side != side]:
             step.award(side, points := (times - 1) * sum(man.value for man in held))
-            step.say("prisoners.final", side=side, n=len(held), times=times, points=points)
+            step.say("prisoners.final", side=step.setup.side_name(side), n=len(held), times=times, points=points)

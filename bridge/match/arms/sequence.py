@@ -10,7 +10,8 @@ def interrupt(step: Step, kind: str, side: str | None, seconds: float) -> None:
     now_ms, length_ms = step.field.clock_ms, round(seconds * 1000)
     _move_turn(step, length_ms)
     step.field.forces = step.field.forces._replace(interlude=Spell(kind, side, length_ms, now_ms + length_ms))
-    step.say("turns.spell_for" if side else "turns.spell", kind=kind, side=side, seconds=length_ms / 1000)
+    name = side and step.setup.side_name(side)
+    step.say("turns.spell_for" if side else "turns.spell", kind=kind, side=name, seconds=length_ms / 1000)
 
 
 def carry_on(step: Step) -> None:

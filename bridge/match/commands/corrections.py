@@ -7,7 +7,7 @@ from pydantic import Field, JsonValue, StringConstraints
 from bridge.match.citing import cite
 from bridge.match.facts import Command
 from bridge.match.step import Step
-from bridge.schema import Text
+from bridge.schema import Text, fold
 from bridge.words import Line, line
 
 
@@ -55,7 +55,9 @@ def _change(step: Step, field: str, value: JsonValue) -> Line:
     said: object = value
     if value is None or isinstance(value, bool):
         said = line(f"correction.{str(value).lower()}")
-    elif field in ("zone", "calibre", "shell", "side"):
+    elif field == "side":
+        said = line("correction.side", value=step.setup.side_name(fold(str(value))))
+    elif field in ("zone", "calibre", "shell"):
         said = line(f"correction.{field}", value=str(value).casefold())
     elif field in ("target", "shooter", "vehicle") and (vehicle := step.field.vehicles.get(str(value).casefold())):
         said = vehicle.name

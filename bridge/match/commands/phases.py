@@ -92,7 +92,8 @@ class End(PhaseChange):
         super().apply(step)
         final_count(step)
         low, high = sorted(step.field.score.values())
-        step.say("clock.winner" if step.field.winner else "clock.draw", side=step.field.winner, high=high, low=low)
+        winner = step.field.winner and step.setup.side_name(step.field.winner)
+        step.say("clock.winner" if winner else "clock.draw", side=winner, high=high, low=low)
 
 
 class Halt(Command):

@@ -19,4 +19,4 @@ class Points(Command):
     def apply(self, step: Step) -> None:
         step.award(step.side(self.side), self.points)
         key = "points.bonus" if self.points >= 0 else "points.penalty"
-        step.say(key, side=self.side, n=abs(self.points), reason=self.reason)
+        step.say(key, side=step.setup.side_name(self.side), n=abs(self.points), reason=self.reason)

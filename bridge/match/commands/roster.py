@@ -37,7 +37,12 @@ class AddVehicle(Command, VehicleFields):
         fields = {name: getattr(self, name) for name in VehicleFields.model_fields}
         step.put(Vehicle.fielded(VehicleSpec(id=self.vehicle, **fields), model))
         field.index_electronics()
-        step.say("roster.added", vehicle=step.vehicle(self.vehicle).name, model=model.title, side=self.side)
+        step.say(
+            "roster.added",
+            vehicle=step.vehicle(self.vehicle).name,
+            model=model.title,
+            side=step.setup.side_name(self.side),
+        )
 
 
 class Bind(Command):

@@ -30,7 +30,7 @@ class Action(Command):
             raise refusal("phase", phase=step.field.phase)
         self.play(step)
         for side, points in step.points.items():
-            step.say("tally.gains" if points >= 0 else "tally.loses", side=side, n=abs(points))
+            step.say("tally.gains" if points >= 0 else "tally.loses", side=step.setup.side_name(side), n=abs(points))
 
     def is_secret(self) -> bool:
         """Whether its entry is for the referee alone, whatever it names."""

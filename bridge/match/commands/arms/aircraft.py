@@ -30,7 +30,7 @@ class Overhead(NamedTuple):
     kind: str = "overhead"
 
     def ring(self, step: Step) -> None:
-        step.say("air.overhead", aircraft=self.title, side=self.about)
+        step.say("air.overhead", aircraft=self.title, side=step.setup.side_name(self.about))
 
 
 class AirStrike(Action):
@@ -47,8 +47,8 @@ class AirStrike(Action):
             raise Unknown.among("aircraft", self.aircraft, air.aircraft)
         earlier = step.field.forces.sorties.get(side)
         if earlier and not earlier.passes:
-            raise refusal("already_called", side=side)
-        step.say("air.called", side=side, aircraft=aircraft.title, minutes=air.arrives_minutes)
+            raise refusal("already_called", side=step.setup.side_name(side))
+        step.say("air.called", side=step.setup.side_name(side), aircraft=aircraft.title, minutes=air.arrives_minutes)
         allowances.use(step, side, "air_strikes")
         due_ms = step.field.clock_ms + round(air.arrives_minutes * 60_000)
         step.set_timer(timer := Overhead(f"{step.id}#done", due_ms, side, aircraft.title))
@@ -142,7 +142,7 @@ class AntiAircraft(DiceAction):
 def _flying(step: Step, side: str) -> tuple[Sortie, Aircraft]:
     sortie = step.field.forces.sorties.get(step.side(side))
     if sortie is None or sortie.fate:
-        raise refusal("no_aircraft", side=side)
+        raise refusal("no_aircraft", side=step.setup.side_name(side))
     return sortie, step.setup.air.aircraft[sortie.aircraft]
 
 

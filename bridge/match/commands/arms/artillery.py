@@ -60,7 +60,7 @@ class Observe(Action):
             raise refusal("observer_rank", man=man.name)
         require_within(self.range_m, infantry.observer_high_m if self.high else infantry.observer_m)
         step.field.forces = forces._replace(observers={**forces.observers, man.side: man.id})
-        step.say("barrage.observer", man=man.name, side=man.side)
+        step.say("barrage.observer", man=man.name, side=step.setup.side_name(man.side))
 
 
 class Barrage(DiceAction):
@@ -81,7 +81,7 @@ class Barrage(DiceAction):
         from_m = table.howitzers_from_m if self.howitzers else table.from_m
         if self.range_m is not None and self.range_m < from_m:
             raise refusal("too_near", range_m=self.range_m, from_m=from_m)
-        step.say("barrage.opens", side=side, guns=self.guns)
+        step.say("barrage.opens", side=step.setup.side_name(side), guns=self.guns)
         allowances.use(step, side, "barrages")
         ruled_out = 0
         if not self.radio:
@@ -104,7 +104,7 @@ class Salvo(Action):
 
     def play(self, step: Step) -> None:
         if (fired := step.field.forces.salvos.get(step.side(self.side))) is None:
-            raise refusal("no_barrage", side=self.side)
+            raise refusal("no_barrage", side=step.setup.side_name(self.side))
         _fall(step, self.side, fired + 1, self.outer, self.inner)
 
 
@@ -113,11 +113,11 @@ def _fall(step: Step, side: str, salvo: int, outer: int | None, inner: int) -> N
     # Not through `troops.soldier`, which would make this entry as secret as he is.
     observer = next((man for man in troops.all_men(step.field) if man.id == forces.observers.get(side)), None)
     if observer and observer.status != "fit":
-        raise refusal("observer_out", side=side)
+        raise refusal("observer_out", side=step.setup.side_name(side))
     squares = [(band, square) for band, square in (("outer", outer), ("inner", inner)) if square]
     step.details["squares"] = [{"band": band, "square": square} for band, square in squares]
     said = [line("grid.square", band=band, square=square) for band, square in squares]
-    step.say("barrage.salvo", side=side, salvo=salvo, salvos=table.salvos, squares=said)
+    step.say("barrage.salvo", side=step.setup.side_name(side), salvo=salvo, salvos=table.salvos, squares=said)
     others = {one: fired for one, fired in forces.salvos.items() if one != side}
     step.field.forces = forces._replace(salvos=others | ({side: salvo} if salvo < table.salvos else {}))
     sequence.interrupt(step, "reaction", step.setup.opponent(side), table.reaction_s)

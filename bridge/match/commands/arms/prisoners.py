@@ -28,14 +28,17 @@ class Surrender(Action):
         if stranger := next((man for man in men if man.side != side), None):
             raise refusal("other_side", man=stranger.name)
         require_within(self.range_m, scoring.surrender_m)
-        step.say("prisoners.forced" if self.forced or self.range_m is not None else "prisoners.chosen", side=side)
+        step.say(
+            "prisoners.forced" if self.forced or self.range_m is not None else "prisoners.chosen",
+            side=step.setup.side_name(side),
+        )
         for man in men:
             casualties.take_prisoner(step, man)
         held = sum(man.fate == "prisoner" and man.side == side for man in troops.all_men(step.field))
         step.say("prisoners.guards", held=held, guards=scoring.guards(held))
         secrets.reveal(step, [man.squad for man in men])
         if len(men) >= scoring.prisoners_who_talk:
-            step.say("prisoners.talk", side=side)
+            step.say("prisoners.talk", side=step.setup.side_name(side))
             field = step.field
             secrets.reveal(step, [key for key in field.hidden if (unit := field.unit(key)) and unit.side == side])
 

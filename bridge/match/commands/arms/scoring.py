@@ -30,7 +30,7 @@ class Handicap(Action):
         if (each := handicaps.get(self.what)) is None:
             raise Unknown.among("handicap", self.what, handicaps)
         step.award(step.setup.opponent(step.side(self.side)), self.count * each)
-        step.say("scoring.handicap", side=self.side, what=self.what, count=self.count, each=each)
+        step.say("scoring.handicap", side=step.setup.side_name(self.side), what=self.what, count=self.count, each=each)
 
 
 class CarryFlag(Action):
@@ -51,7 +51,7 @@ class CarryFlag(Action):
             if man.rank != "officer":
                 raise refusal("flag_bearer", man=name)
         _put(step, side, Flag(self.bearer))
-        step.say("scoring.flag", side=side, bearer=name)
+        step.say("scoring.flag", side=step.setup.side_name(side), bearer=name)
 
 
 class TakeFlag(Action):
@@ -66,11 +66,11 @@ class TakeFlag(Action):
         loser = step.setup.opponent(step.side(self.side))
         _put(step, loser, Flag(None, taken=True))
         step.award(self.side, self.points)
-        step.say("scoring.flag_taken", side=self.side, loser=loser)
+        step.say("scoring.flag_taken", side=step.setup.side_name(self.side), loser=step.setup.side_name(loser))
 
 
 def _put(step: Step, side: str, flag: Flag) -> None:
     forces = step.field.forces
     if side in forces.flags and forces.flags[side].taken:
-        raise refusal("flag_taken", side=side)
+        raise refusal("flag_taken", side=step.setup.side_name(side))
     step.field.forces = forces._replace(flags={**forces.flags, side: flag})

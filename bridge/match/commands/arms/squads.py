@@ -36,7 +36,13 @@ class AddSquad(Action, SquadFields):
         if found := [*squad_problems(infantry, self, Counter())]:
             raise Unknown(self.squad, lambda: "; ".join(map(str, found)))
         troops.enlist(step, squad := Squad.declared(self.squad, self, infantry))
-        step.say("squads.added", squad=squad.name, side=side, n=len(squad.men), value=sum(m.value for m in squad.men))
+        step.say(
+            "squads.added",
+            squad=squad.name,
+            side=step.setup.side_name(side),
+            n=len(squad.men),
+            value=sum(m.value for m in squad.men),
+        )
 
 
 class MenAction(Action):

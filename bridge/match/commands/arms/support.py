@@ -31,7 +31,7 @@ class SetAllowance(Action):
     def play(self, step: Step) -> None:
         allowances.set_left(step, step.side(self.side), self.what, self.left)
         key = "allowances.unlimited" if self.left is None else "allowances.set"
-        step.say(key, side=self.side, what=self.what, left=self.left)
+        step.say(key, side=step.setup.side_name(self.side), what=self.what, left=self.left)
 
 
 class Smoke(Action):
@@ -43,7 +43,7 @@ class Smoke(Action):
     shells: int = Field(1, ge=1, le=9)
 
     def play(self, step: Step) -> None:
-        step.say("support.smoke", side=step.side(self.side), n=self.shells)
+        step.say("support.smoke", side=step.setup.side_name(step.side(self.side)), n=self.shells)
         allowances.use(step, self.side, "smoke", self.shells)
         sequence.interrupt(step, "smoke", self.side, self.shells * step.setup.support.smoke_s)
 
@@ -65,11 +65,11 @@ class CoveringFire(Action):
             guns[known_unit(step, unit_id).side].update(_firepower(step, unit_id))
         ours, theirs = support.volume(guns[self.side]), support.volume(guns[enemy])
         step.details["volume"] = {self.side: ours, enemy: theirs}
-        step.say("support.covering_fire", side=self.side, ours=ours, theirs=theirs)
+        step.say("support.covering_fire", side=step.setup.side_name(self.side), ours=ours, theirs=theirs)
         for side, counted in guns.items():
             parts = [line("support.guns", n=n, gun=gun, each=support.fire_weights[gun]) for gun, n in counted.items()]
             if parts:
-                step.say("support.counted", side=side, guns=parts)
+                step.say("support.counted", side=step.setup.side_name(side), guns=parts)
         secrets.reveal(step, self.units)
         if ours == theirs:
             step.say("support.tie")
@@ -100,7 +100,7 @@ class Arrival(NamedTuple):
     kind: str = "arrival"
 
     def ring(self, step: Step) -> None:
-        step.say("support.arrived", side=self.about)
+        step.say("support.arrived", side=step.setup.side_name(self.about))
         secrets.reveal(step, self.keys)
 
 
@@ -128,9 +128,9 @@ class Reinforce(DiceAction):
         if (minutes := self.minutes) is None:
             throw = cup.throw(support.wave_dice(wave), line("throw.wave"))
             minutes = throw.total * support.reinforcement_minutes
-            step.say("support.wave", side=side, wave=wave + 1, throw=throw.shown, minutes=minutes)
+            step.say("support.wave", side=step.setup.side_name(side), wave=wave + 1, throw=throw.shown, minutes=minutes)
         else:
-            step.say("support.wave_agreed", side=side, wave=wave + 1, minutes=minutes)
+            step.say("support.wave_agreed", side=step.setup.side_name(side), wave=wave + 1, minutes=minutes)
         allowances.use(step, side, "reinforcements")
         step.set_timer(Arrival(f"{step.id}#done", round(minutes * 60_000), side, (secrets.own_key(step), *self.units)))
 
@@ -165,8 +165,8 @@ class CallOff(Action):
     def play(self, step: Step) -> None:
         side, forces = step.side(self.side), step.field.forces
         if side not in (forces.sorties if self.what == "aircraft" else forces.salvos):
-            raise refusal(f"no_{self.what}", side=side)
-        step.say(f"support.{self.what}_off", side=side)
+            raise refusal(f"no_{self.what}", side=step.setup.side_name(side))
+        step.say(f"support.{self.what}_off", side=step.setup.side_name(side))
         if self.what == "barrage":
             step.field.forces = forces._replace(salvos={one: n for one, n in forces.salvos.items() if one != side})
             return

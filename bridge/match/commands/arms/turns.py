@@ -26,7 +26,7 @@ class Turn(Action):
         length_ms, number = round(setup.turns.length_s(self.vehicles) * 1000), forces.turns_taken + 1
         turn = Spell("vehicles" if self.vehicles else "turn", side, length_ms, step.field.clock_ms + length_ms)
         step.field.forces = forces._replace(turns_taken=number, turn=turn, interlude=None)
-        step.say("turns.begins", number=number, side=side, seconds=length_ms / 1000)
+        step.say("turns.begins", number=number, side=step.setup.side_name(side), seconds=length_ms / 1000)
 
 
 class StartTimer(Action):

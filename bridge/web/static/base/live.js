@@ -2,6 +2,7 @@
 
 import { ApiError, request, setToken, sleep, token, withQuery } from "./api.js";
 import { redraw } from "./dom.js";
+import { learnSides } from "./words.js";
 
 /** @import {Entry, State, Vehicle} from "./types.js" */
 
@@ -158,6 +159,7 @@ function takeState(state) {
   // Without a prototype, so that no id that a club chooses ("constructor") is found where there is none.
   for (const table of [state.vehicles, state.boards]) Object.setPrototypeOf(table, null);
   live.state = state;
+  learnSides(state);
   clockSetAt = performance.now();
   setConnected(true);
   if (before?.match === state.match) for (const listener of on.state) listener(before, state);

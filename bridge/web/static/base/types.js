@@ -37,6 +37,7 @@
  * @property {string} name
  * @property {string} objective
  * @property {string[]} sides
+ * @property {Record<string, string>} side_names
  * @property {"setup" | "running" | "frozen" | "paused" | "ended"} phase
  * @property {number} clock_s
  * @property {number | null} time_limit_s

@@ -5,6 +5,9 @@ import { recall, remember } from "./stored.js";
 /** @type {{language: string, languages: Record<string, string>, texts: Record<string, string>}} */
 export const words = { language: "en", languages: {}, texts: {} };
 
+/** By id, the sides that their club writes with capitals. @type {Map<string, string>} */
+const sideNames = new Map();
+
 /** Loads the chosen language; failing that, the one chosen before, or the browser's. @param {string} [chosen] */
 export async function loadWords(chosen) {
   const wanted = chosen ?? recall("language", navigator.language);
@@ -24,13 +27,25 @@ export function t(key, values = {}) {
 
 /** The word for `value` in `table`, or the value itself if it is a club's own. @param {string} table @param {unknown} value */
 export function word(table, value) {
-  return words.texts[`${table}.${value}`] ?? String(value);
+  return words.texts[`${table}.${value}`] ?? (table === "side" ? asWritten(String(value)) : String(value));
+}
+
+/** Call it before showing the sides of a match, a draft or a campaign. @param {{side_names?: Record<string, string>}} [source] */
+export function learnSides(source) {
+  for (const [side, name] of Object.entries(source?.side_names ?? {})) sideNames.set(side, name);
+}
+
+/** @param {string} side */
+export function asWritten(side) {
+  return sideNames.get(side) ?? side;
 }
 
 /** The same, to stand alone as a label. @param {string} table @param {unknown} value */
 export function label(table, value) {
   const text = word(table, value);
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  return table === "side" && text === sideNames.get(String(value))
+    ? text
+    : text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** @param {number} value @param {number} [digits] */

@@ -3,7 +3,7 @@
 import { button, choiceField, iconButton, linkButton, note, panel, selectField } from "../base/controls.js";
 import { h } from "../base/dom.js";
 import { startPage } from "../base/page.js";
-import { label, loadWords, t, words } from "../base/words.js";
+import { asWritten, label, loadWords, t, words } from "../base/words.js";
 import { sideClass } from "./counters.js";
 import { mapView } from "./map.js";
 import { dropDraft, orderBar } from "./ordering.js";
@@ -41,7 +41,7 @@ function bar(campaign) {
       h(
         "span.badge",
         { class: !campaign.umpire && ["sided", sideClass(campaign, campaign.viewer)].join(" ") },
-        label("campaign.reader", campaign.viewer),
+        label("campaign.reader", asWritten(campaign.viewer)),
       ),
     Object.entries(words.languages)
       .filter(([language]) => language !== words.language)
@@ -86,7 +86,7 @@ function body(campaign) {
 /** The umpire's choice of campaign, and of whose eyes to look through. @param {Campaign} campaign */
 function viewpoint({ sides }) {
   /** @type {Option[]} */
-  const viewers = [undefined, ...sides].map((side) => [side, label("campaign.reader", side ?? "umpire")]);
+  const viewers = [undefined, ...sides].map((side) => [side, label("campaign.reader", asWritten(side ?? "umpire"))]);
   /** @type {Option[]} */
   const campaigns = (session.listing ?? []).map(({ id, name }) => [id, `${name} (${id})`]);
   const reopen = () => (location.hash = `campaign=${session.id}`);

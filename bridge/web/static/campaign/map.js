@@ -1,7 +1,7 @@
 // The map: terrain, then what runs across it, then orders, then counters.
 
 import { h } from "../base/dom.js";
-import { t, word } from "../base/words.js";
+import { asWritten, t, word } from "../base/words.js";
 import { COUNTER_WIDTH, face, sideClass } from "./counters.js";
 import { geometry, placeAt } from "./geometry.js";
 import { draft, tapPlace, tapUnit } from "./ordering.js";
@@ -63,7 +63,7 @@ function describe({ map, features, contacts }, place, terrain) {
     word("campaign.terrain", terrain),
     ...WORKS.filter((work) => features[work]?.includes(place)).map((work) => word("campaign.terrain", work)),
     map.points[place] && t("campaign.page.worth", { n: map.points[place] }),
-    map.held[place] && t("campaign.page.held_by", { side: map.held[place] }),
+    map.held[place] && t("campaign.page.held_by", { side: asWritten(map.held[place]) }),
     contacts.find(({ at }) => at === place)?.text,
   ]
     .filter(Boolean)

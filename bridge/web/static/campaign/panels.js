@@ -2,7 +2,7 @@
 
 import { button, note, panel, switchField, textField } from "../base/controls.js";
 import { h } from "../base/dom.js";
-import { decimal, label, t, word } from "../base/words.js";
+import { asWritten, decimal, label, t, word } from "../base/words.js";
 import { badge, sideClass } from "./counters.js";
 import { draft, tapSupport, tapUnit } from "./ordering.js";
 import { giveOrder, sayReady } from "./session.js";
@@ -16,15 +16,17 @@ const typed = {};
 export function standing(campaign) {
   const { verdict, viewer, ready } = campaign;
   if (verdict) {
-    const points = campaign.sides.map((side) => `${side} ${decimal(verdict.points[side])}`);
-    const headline = verdict.winner ? t("campaign.page.won", { side: verdict.winner }) : t("campaign.page.drawn");
+    const points = campaign.sides.map((side) => `${asWritten(side)} ${decimal(verdict.points[side])}`);
+    const headline = verdict.winner
+      ? t("campaign.page.won", { side: asWritten(verdict.winner) })
+      : t("campaign.page.drawn");
     return note("good", h("b", null, headline), " ", t("campaign.end.score", { scores: points }));
   }
   const mine = { ready: ready.includes(viewer) };
   const readiness = (/** @type {string} */ side) =>
     ready.includes(side)
-      ? h("span.badge.good", null, t("campaign.page.is_ready", { side }))
-      : h("span.badge", null, t("campaign.page.not_ready", { side }));
+      ? h("span.badge.good", null, t("campaign.page.is_ready", { side: asWritten(side) }))
+      : h("span.badge", null, t("campaign.page.not_ready", { side: asWritten(side) }));
   return [
     h("p", null, t(`campaign.page.task.${campaign.phase}`)),
     h(
@@ -150,7 +152,7 @@ export function newsPanel(campaign) {
     h(
       "li.entry",
       { class: to && campaign.sides.includes(to) && sideClass(campaign, to) },
-      campaign.umpire && to && h("small", null, `${word("campaign.reader", to)}: `),
+      campaign.umpire && to && h("small", null, `${word("campaign.reader", asWritten(to))}: `),
       text,
     );
   const sections = turns.map((turn, index) =>

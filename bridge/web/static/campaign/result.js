@@ -3,7 +3,7 @@
 import { choiceField, note, numberField, switchField } from "../base/controls.js";
 import { h } from "../base/dom.js";
 import { openSheet } from "../base/sheet.js";
-import { t } from "../base/words.js";
+import { asWritten, t } from "../base/words.js";
 import { command } from "./session.js";
 
 /** @import {Option} from "../base/controls.js" */
@@ -25,7 +25,7 @@ export function openResult(campaign, clash, fromMatch) {
   /** @type {Option[]} */
   const winners = [
     [null, t("campaign.page.nobody")],
-    ...campaign.sides.map((side) => /** @type {Option} */ ([side, side])),
+    ...campaign.sides.map((side) => /** @type {Option} */ ([side, asWritten(side)])),
   ];
   const hexFields = () => [
     clash.units.map(({ id, name, strength }) => lossField(tables, id, name, strength)),
@@ -42,13 +42,16 @@ export function openResult(campaign, clash, fromMatch) {
 /** @param {Campaign} campaign @param {Clash} clash @param {Tables} tables @param {boolean} fromMatch */
 function areaFields({ sides }, clash, tables, fromMatch) {
   const held = (/** @type {string} */ side) =>
-    numberField(t("campaign.page.objectives", { side }), tables.objectives, side, { min: 0, max: clash.objectives });
+    numberField(t("campaign.page.objectives", { side: asWritten(side) }), tables.objectives, side, {
+      min: 0,
+      max: clash.objectives,
+    });
   const force = (/** @type {Fighter} */ { id, name, side, exit, squads = [] }) => {
     const mayLeave = tables.retreats[side] || sides.some((other) => ahead(tables, other, side));
     return h(
       "section.panel",
       null,
-      h("h3", null, `${name} (${side})`),
+      h("h3", null, `${name} (${asWritten(side)})`),
       squads.map((squad) => [
         !(fromMatch && squad.figures.every(({ model }) => model)) && squadFields(tables, squad),
         mayLeave && switchField(t("campaign.page.pocket", squad), tables.pockets, squad.id),
@@ -63,7 +66,7 @@ function areaFields({ sides }, clash, tables, fromMatch) {
     h("div.pair", null, sides.map(held)),
     fromMatch && note("info", t("campaign.page.from_match")),
     clash.units.map(force),
-    sides.map((side) => switchField(t("campaign.page.gives_up", { side }), tables.retreats, side)),
+    sides.map((side) => switchField(t("campaign.page.gives_up", { side: asWritten(side) }), tables.retreats, side)),
   ];
 }
 

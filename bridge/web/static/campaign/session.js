@@ -3,6 +3,7 @@
 import { ApiError, json, token, withQuery } from "../base/api.js";
 import { redraw } from "../base/dom.js";
 import { attempt, toast } from "../base/toast.js";
+import { learnSides } from "../base/words.js";
 
 /** @import {Campaign, Links, Listed, Order, Paths} from "./types.js" */
 
@@ -44,6 +45,7 @@ export async function refresh() {
       session.id ??= session.listing?.at(-1)?.id ?? null;
     }
     const campaign = session.id ? await ask(withQuery(address(), { side: session.as })) : undefined;
+    learnSides(campaign);
     // A slow answer must not put back what a later one has replaced.
     if (asked === latest) Object.assign(session, { campaign, error: undefined });
   } catch (error) {

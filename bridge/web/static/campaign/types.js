@@ -23,6 +23,7 @@
  * @property {"areas" | "hexes"} system
  * @property {string} viewer
  * @property {string[]} sides
+ * @property {Record<string, string>} side_names
  * @property {number} turn
  * @property {number} turns
  * @property {string} phase

@@ -3,7 +3,7 @@
 import { button, linkButton, note, panel, textField } from "../base/controls.js";
 import { h } from "../base/dom.js";
 import { confirmFirst, openSheet } from "../base/sheet.js";
-import { t } from "../base/words.js";
+import { asWritten, t } from "../base/words.js";
 import { sideClass } from "./counters.js";
 import { shareAnEdge } from "./geometry.js";
 import { awaitsSides } from "./panels.js";
@@ -102,7 +102,7 @@ function settle(campaign, clash, { match, abandoned, result, playable }) {
 
 /** One side at a time, so that a player who scans the code sees no other. @param {Campaign} campaign */
 export function linksPanel({ sides }) {
-  const buttons = sides.map((side) => button(side, () => openLink(side), { icon: "qr" }));
+  const buttons = sides.map((side) => button(asWritten(side), () => openLink(side), { icon: "qr" }));
   return panel(
     t("campaign.page.links"),
     h("p.soft", null, t("campaign.page.links_hint")),
@@ -114,7 +114,7 @@ export function linksPanel({ sides }) {
 async function openLink(side) {
   const all = await links();
   if (!all) return;
-  const title = t("campaign.page.link_of", { side });
+  const title = t("campaign.page.link_of", { side: asWritten(side) });
   const select = (/** @type {{target: HTMLInputElement}} */ { target }) => target.select();
   const body = () => [
     !all.reachable && note("warn", t("campaign.page.links_local")),

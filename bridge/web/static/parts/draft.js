@@ -5,7 +5,7 @@ import { json, Remote } from "../base/api.js";
 import { redraw } from "../base/dom.js";
 import { live } from "../base/live.js";
 import { recall, remember } from "../base/stored.js";
-import { t, words } from "../base/words.js";
+import { learnSides, t, words } from "../base/words.js";
 
 /** @typedef {Record<string, any>} MatchFile */
 /** @typedef {{match: number, file: MatchFile, edited: boolean}} Draft */
@@ -42,6 +42,7 @@ export function readDraft() {
     copied = current;
   }
   if (!draft) return null;
+  learnSides(draft.file);
   book = checked.read("/api/setup/check", { body: draft.file, keep: true }) ?? book;
   if (!book && checked.error) book = printed.read("/api/setup/check", { body: {} });
   const problem = checked.error?.status ? checked.error.message : null;

@@ -5,7 +5,7 @@ import { button, fileButton, linkButton, note } from "../base/controls.js";
 import { h } from "../base/dom.js";
 import { live } from "../base/live.js";
 import { attempt } from "../base/toast.js";
-import { t } from "../base/words.js";
+import { learnSides, t } from "../base/words.js";
 import { badge } from "../parts/card.js";
 import { draftFrom } from "../parts/draft.js";
 import { sideName } from "../parts/sides.js";
@@ -47,6 +47,7 @@ export function matchesScreen() {
 /** @param {string} key @param {Outline} match */
 function matchPanel(key, match) {
   const { name, sides, score } = match;
+  learnSides(match);
   const mark =
     key === String(live.state.match) ? t("ui.matches.current") : key.startsWith("import") && t("ui.matches.imported");
   return h(

@@ -6,7 +6,7 @@ import { h, memo } from "../base/dom.js";
 import { icon } from "../base/icons.js";
 import { live } from "../base/live.js";
 import { attempt } from "../base/toast.js";
-import { clockText, label, t, volts, words } from "../base/words.js";
+import { clockText, label, learnSides, t, volts, words } from "../base/words.js";
 import { level, lineChart } from "../parts/chart.js";
 import { draftFrom } from "../parts/draft.js";
 import { replayPanel } from "../parts/replay.js";
@@ -17,7 +17,7 @@ import { waitingFor } from "../parts/waiting.js";
 /**
  * As bridge/reports/results.py makes them.
  * @typedef {{name: string, opened_utc: string, phase: string, clock_s: number, sides: string[],
- *   score: Record<string, number>, winner: string | null}} Outline
+ *   side_names: Record<string, string>, score: Record<string, number>, winner: string | null}} Outline
  * @typedef {Vehicle & {shots: number, hits: number, accuracy: number | null, kills: number, points: number,
  *   battery_curve: {low_mv: number | null, flat_mv: number | null, points: [number, number][]}}} VehicleResult
  * @typedef {Outline & {objective: string, open_questions: number, moments: number,
@@ -52,6 +52,7 @@ export function resultsScreen(asked) {
   const refreshMs = live.state.phase === "ended" ? undefined : REFRESH_MS;
   const results = remote.read(`/api/matches/${key}/results`, { version: inPlay && live.version, refreshMs });
   if (!results) return waitingFor(remote);
+  learnSides(results);
   if (results !== drawn) [drawn, edition] = [results, edition + 1];
   return h(
     "div.stack",

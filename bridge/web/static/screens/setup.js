@@ -18,7 +18,7 @@ import { icon } from "../base/icons.js";
 import { live } from "../base/live.js";
 import { confirmFirst, openSheet } from "../base/sheet.js";
 import { attempt } from "../base/toast.js";
-import { label, t } from "../base/words.js";
+import { label, t, words } from "../base/words.js";
 import { modelNote } from "../parts/card.js";
 import { discardDraft, named, readDraft, renameSides, replaceDraft, sidesOf } from "../parts/draft.js";
 import { drawing, lookOf } from "../parts/drawing.js";
@@ -193,6 +193,11 @@ function openSides(file, sides) {
   const run = () => {
     renameSides(file, new Map(sides.map((side, index) => [side, chosen()[index]])));
     file.sides = chosen();
+    // A side that has a word in each language keeps to that.
+    const written = chosen().map((side, index) => [side, names[index].trim()]);
+    file.side_names = Object.fromEntries(
+      written.filter(([side, name]) => name !== side && !words.texts[`side.${side}`]),
+    );
     return true;
   };
   const ready = () => chosen()[0] !== chosen()[1];
