@@ -88,8 +88,13 @@ async def test_a_retried_tap_counts_once_and_undo_is_one_tap(bridge, browser):
     await begin_hit(page, "sherman", "Side hull", "Tiger")  # alike, but another hit
     await submit(page, "Confirm the hit")
     await score_is(page, 0, 80)
-    await tap(page.locator(".controls"), "Undo", exact=False)
-    await score_is(page, 0, 40)
+    await page.reload()
+    for left in (40, 0):
+        await tap(page.locator(".controls"), "Undo", exact=False)
+        await score_is(page, 0, left)
+        await expect(page.locator(".toast")).to_contain_text("Undone")
+        await page.reload()
+    await expect(page.locator(".controls").get_by_role("button", name="Undo")).to_be_disabled()
 
 
 async def test_retry_closes_the_form_so_that_it_is_not_confirmed_again(bridge, browser):
@@ -103,6 +108,27 @@ async def test_retry_closes_the_form_so_that_it_is_not_confirmed_again(bridge, b
     await tap(page.locator(".toast"), "Try again")
     await score_is(page, 0, 40)
     await expect(sheet(page)).to_be_hidden()
+
+
+async def test_back_closes_a_sheet_or_else_leaves_the_screen(bridge, browser):
+    await in_play(bridge)
+    page = await browser.referee(bridge, "menu")
+    await go(page, "Battle")
+    await card(page, "tiger").tap()
+    await page.go_back()
+    await expect(sheet(page)).to_be_hidden()
+    await card(page, "tiger").tap()
+    await tap(sheet(page), "Close")
+    await page.go_back()
+    await page.wait_for_url("**/#/menu")
+
+    await go(page, "Battle")
+    await card(page, "tiger").tap()
+    await sheet(page).locator(".tile", has_text="Its log").tap()
+    for screen in ("battle", "menu"):
+        await expect(sheet(page)).to_be_hidden()
+        await page.go_back()
+        await page.wait_for_url(f"**/#/{screen}")
 
 
 async def test_the_referee_is_told_what_a_die_or_an_answer_decided(bridge, browser):
@@ -216,16 +242,18 @@ async def test_set_up_starts_from_an_earlier_match_and_keeps_keys_that_it_does_n
     await page.get_by_role("link", name="Earlier match").tap()
     await tap(page, "Use this line-up")
     await tap(page, "Rename sides")
-    await sheet(page).get_by_label("Second side").fill("Grey")
+    await sheet(page).get_by_label("Second side").fill("DAK")
     await submit(page, "Save")
     await page.reload()
     await page.get_by_role("link", name="Record sheets").tap()
     await expect(page.locator(".paper").first).to_contain_text("45")
+    await expect(page.locator("main")).to_contain_text("DAK")
     await page.go_back()
     await tap(page, "On to check-in")
     await expect(card(page, "tiger")).to_be_visible()
-    renamed = [one | {"side": one["side"].replace("axis", "grey")} for one in earlier["vehicles"]]
-    expected = Setup.model_validate(earlier | {"sides": ["allies", "grey"], "vehicles": renamed})
+    await expect(page.locator(".score-line .side")).to_have_text(["Allies", "DAK"])
+    renamed = [one | {"side": one["side"].replace("axis", "dak")} for one in earlier["vehicles"]]
+    expected = Setup.model_validate(earlier | {"sides": ["allies", "DAK"], "vehicles": renamed})
     assert bridge.daemon.match.setup.as_file() == expected.as_file()
 
 

@@ -4,6 +4,7 @@ import { ApiError, json, Remote, sleep, withQuery } from "./api.js";
 import { redraw } from "./dom.js";
 import { live, on } from "./live.js";
 import { closeSheets, isSheetOpen, watchSheet } from "./sheet.js";
+import { recall, remember } from "./stored.js";
 import { toast } from "./toast.js";
 import { t, word } from "./words.js";
 
@@ -21,6 +22,7 @@ const ATTEMPT_MS = 3000;
 const RETRY_MS = 600;
 // For this long, and while its form is open, a command that went unanswered is the same one when it is given again.
 const DOUBT_MS = 120_000;
+const MOST_UNDONE = 50;
 
 /** @type {Map<string, Promise<string | null>>} */
 const sending = new Map();
@@ -28,8 +30,6 @@ const sending = new Map();
 const unanswered = new Map();
 /** By the id of each command sent from here, whether the stream has shown its entry. @type {Map<string, boolean>} */
 const arrived = new Map();
-/** @type {Given[]} */
-const undoable = [];
 
 /**
  * Sends a command and tells the referee how it went. Resolves to its entry's id, or to null if it did not go through.
@@ -46,14 +46,14 @@ export function isSending() {
   return sending.size > 0;
 }
 
-/** This page's latest command that has not been undone. */
+/** This device's latest command that has not been undone. */
 export function lastCommand() {
-  return undoable.filter((one) => one.match === live.state.match).at(-1);
+  return undoable().at(-1);
 }
 
 /** @param {Given} given */
 export async function undo(given) {
-  const settled = () => undoable.includes(given) && undoable.splice(undoable.indexOf(given), 1);
+  const settled = () => keepUndoable(undoable().filter((one) => one.id !== given.id));
   if (given.match !== live.state.match) return;
   if (await send({ do: "void", entry: given.id }, { quiet: true })) {
     toast(t("ui.sent.undone", { what: given.what }));
@@ -70,6 +70,16 @@ export class Refusals {
   of(commands) {
     return this.#remote.read("/api/check", { body: { commands }, version: live.version })?.refusals ?? [];
   }
+}
+
+/** Oldest first. They are stored, since a phone reloads a page whenever it likes. */
+function undoable() {
+  return recall("undoable", /** @type {Given[]} */ ([])).filter((one) => one.match === live.state.match);
+}
+
+/** @param {Given[]} commands */
+function keepUndoable(commands) {
+  remember("undoable", commands.slice(-MOST_UNDONE));
 }
 
 /** @param {string} key @param {Command} command @param {Telling} telling */
@@ -109,11 +119,11 @@ async function deliver(key, command, telling) {
 /** @param {Given} given @param {string | null} outcomeId The entry that says what came of it. */
 async function acknowledge(given, outcomeId) {
   const action = { label: t("ui.undo"), run: () => undo(given) };
-  undoable.push(given);
+  if (given.match === live.state.match) keepUndoable([...undoable(), given]);
   toast(given.what, { action });
   if (!outcomeId) return;
   const found = await json(withQuery("/api/entry", { id: outcomeId }), { patienceMs: ATTEMPT_MS }).catch(() => null);
-  if (found && lastCommand() === given) toast(found.entry.text, { action });
+  if (found && lastCommand()?.id === given.id) toast(found.entry.text, { action });
 }
 
 /** @param {Command & {id: string}} body */

@@ -29,11 +29,14 @@ const DOUBLE_TAP_MS = 400;
 const open = [];
 let opened = 0;
 let openedAt = 0;
+/** The page's address, while the history stands at a sheet's entry. */
+let sheetEntry = currentSheetEntry();
 
 /** Opens a sheet over any that is open. @param {Sheet} sheet */
 export function openSheet(sheet) {
   // An entry in the history, so that a phone's back button closes the sheet and does not leave the screen.
   if (!history.state?.sheet) history.pushState({ sheet: true }, "");
+  sheetEntry = currentSheetEntry();
   open.push({ ...sheet, key: String(++opened), opener: document.activeElement, busy: false });
   openedAt = performance.now();
   dismissToast();
@@ -113,5 +116,16 @@ function focusAfterDrawing(element) {
   if (target instanceof HTMLElement) target.focus({ preventScroll: true });
 }
 
-addEventListener("popstate", closeSheets);
+function currentSheetEntry() {
+  return history.state?.sheet ? location.href : null;
+}
+
+// A sheet that is closed on the page leaves its entry behind, and Back steps over that. To take the entry out at
+// once would race with whatever opens next.
+addEventListener("popstate", () => {
+  const changedNothing = !isSheetOpen() && sheetEntry === location.href;
+  sheetEntry = currentSheetEntry();
+  closeSheets();
+  if (changedNothing) history.back();
+});
 addEventListener("keydown", (event) => event.key === "Escape" && closeSheet());
