@@ -10,6 +10,7 @@ _ANSWER_MS = 6000
 # lwIP's send can block for seconds, even on a non-blocking socket, once its memory is full of data that the far end
 # has not taken. An answered ping proves that all before it was read, so we never get further than this ahead of one.
 _MAX_UNREAD_BYTES = 2400
+_MAX_HELD_BYTES = 3000  # the same, with what closed connections still hold
 _MAX_PACKET_BYTES = MAX_PAYLOAD_BYTES + 128
 _CONNECT, _CONNACK, _PUBLISH, _SUBSCRIBE, _SUBACK, _PINGREQ, _PINGRESP = 0x10, 0x20, 0x30, 0x82, 0x90, 0xC0, 0xD0
 
@@ -47,6 +48,8 @@ class Session:
 
     def __init__(self, board: str, client_id: str, username: str, password: str, now_ms: int) -> None:
         self.up = False
+        self.unread_bytes = 0
+        self._max_unread_bytes = _MAX_UNREAD_BYTES
         self._up_topic = _text(f"tankbridge/boards/{board}/up")
         self._down_topic = _text(f"tankbridge/boards/{board}/down")
         flags, login = 0x02, b""
@@ -57,15 +60,18 @@ class Session:
         self._packets = Packets()
         self._asked_ms = now_ms
         self._awaiting_answer = True
-        self._unread_bytes = 0
         self._bytes_before_ping = 0
 
+    def make_room_for(self, held_bytes: int) -> None:
+        """However much closed connections hold, one message at a time may still go."""
+        self._max_unread_bytes = max(min(_MAX_UNREAD_BYTES, _MAX_HELD_BYTES - held_bytes), 0)
+
     def publish(self, payload: bytes) -> bool:
-        if not self.up or self._unread_bytes > _MAX_UNREAD_BYTES:
+        if not self.up or self.unread_bytes > self._max_unread_bytes:
             return False
         packet = _packet(_PUBLISH, self._up_topic + payload)
         self.waiting += packet
-        self._unread_bytes += len(packet)
+        self.unread_bytes += len(packet)
         return True
 
     def feed(self, data: bytes) -> list[bytes]:
@@ -82,22 +88,22 @@ class Session:
                     raise BrokerError("the broker refused the subscription")
                 self.up, self._awaiting_answer = True, False
             elif first == _PINGRESP and self.up and self._awaiting_answer and not self._ping_is_unsent():
-                self._unread_bytes -= self._bytes_before_ping
+                self.unread_bytes -= self._bytes_before_ping
                 self._awaiting_answer = False
         return payloads
 
     def _ping_is_unsent(self) -> bool:
         """Whether our ping has yet to leave, in which case an answer to it is none."""
-        return len(self.waiting) > self._unread_bytes - self._bytes_before_ping
+        return len(self.waiting) > self.unread_bytes - self._bytes_before_ping
 
     def keep_alive(self, now_ms: int) -> None:
         waited_ms = now_ms - self._asked_ms
         if self._awaiting_answer:
             if waited_ms > _ANSWER_MS:
                 raise BrokerError("the broker does not answer")
-        elif waited_ms >= _PING_EVERY_MS or self._unread_bytes > _MAX_UNREAD_BYTES // 2:
+        elif waited_ms >= _PING_EVERY_MS or self.unread_bytes > self._max_unread_bytes // 2:
             self.waiting += _packet(_PINGREQ, b"")
-            self._asked_ms, self._awaiting_answer, self._bytes_before_ping = now_ms, True, self._unread_bytes
+            self._asked_ms, self._awaiting_answer, self._bytes_before_ping = now_ms, True, self.unread_bytes
 
 
 def _text(text: str) -> bytes:

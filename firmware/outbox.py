@@ -13,6 +13,7 @@ IN_FLIGHT = 4
 # A flash write blinds the sensors, and a healthy link answers long before this. With the decoding, a write that is
 # under way and two of its own, an event is in flash within a second of its light.
 STORE_AFTER_MS = 500
+_STORE_TWO_PAGES_AFTER_MS = 350  # sooner, since two long writes take so much of that second
 PAGE = CAPACITY // 2  # records in one write: they fit one block of flash, and a burst outlasts the erasing of one
 _FIRST_RETRY_MS = 300
 _LAST_RETRY_MS = 3000
@@ -76,7 +77,8 @@ class Outbox:
     def needs_storing(self, now_ms: int) -> bool:
         """Whether an event has waited too long for flash, or flash holds only what has been acknowledged."""
         if self._unstored:
-            return now_ms - events.happened_ms(self.records[len(self.records) - self._unstored]) >= STORE_AFTER_MS
+            wait_ms = _STORE_TWO_PAGES_AFTER_MS if len(self.records) > PAGE else STORE_AFTER_MS
+            return now_ms - events.happened_ms(self.records[len(self.records) - self._unstored]) >= wait_ms
         return self._in_flash and not self.records
 
     def page_to_store(self) -> Page:

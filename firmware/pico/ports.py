@@ -14,13 +14,13 @@ class Usb:
     """A read blocks until it is satisfied, and a poll promises only one byte; so both ways go a byte at a time.
 
     A board on its own supply is not told when its cable is pulled. MicroPython's poll then promises room that never
-    comes, and each write blocks for 500 ms. So nothing is written unless the host's frames are arriving.
+    comes, and each write blocks for 500 ms or more. So nothing is written unless the host's frames are arriving.
     """
 
     def __init__(self) -> None:
         self._byte = bytearray(1)
         self._frame = -1
-        self._has_host = False
+        self._has_host = self._was_full = False
         self._readable = select.poll()
         self._readable.register(sys.stdin, select.POLLIN)
         self._writable = select.poll()
@@ -41,12 +41,18 @@ class Usb:
     def write(self, data: bytes) -> int:
         if not self._has_host:
             return len(data)  # lost, as on any broken line
+        if self._was_full:
+            # Room may mean that the cable has just been pulled. Only a frame that comes after it says otherwise.
+            self._was_full = not _ready(self._writable)
+            self._frame = mem32[_USB_FRAME_REGISTER]
+            return 0
         count = 0
-        while count < min(len(data), _BYTES_PER_TURN) and _ready(self._writable):
+        while (has_room := _ready(self._writable)) and count < min(len(data), _BYTES_PER_TURN):
             self._byte[0] = data[count]
             if not sys.stdout.buffer.write(self._byte):
                 break  # the cable was pulled in this very turn
             count += 1
+        self._was_full = not has_room
         return count
 
 

@@ -19,7 +19,9 @@ _JOIN_PATIENCE_MS = 15000  # for an attempt that has not failed yet
 _JOIN_RETRY_MS = 2000
 _FIRST_RETRY_MS = 250
 _LAST_RETRY_MS = 2000
+_LINGER_MS = 11000  # lwIP keeps what a closed socket could not deliver for 10 s, on a timer of half seconds
 _READ_BYTES = 512
+_JOINING = "joining the network"
 _JOIN_PROBLEMS = {
     network.STAT_WRONG_PASSWORD: "the network refused the password",
     network.STAT_NO_AP_FOUND: "the network is out of reach",
@@ -29,11 +31,14 @@ _JOIN_PROBLEMS = {
 class WifiLink:
     def __init__(self, board: str, settings: "dict[str, Any]") -> None:
         self._problem = "calling the broker"
+        self._join_problem = _JOINING
         self._board = board
         self._settings = settings
         self._connection: _Connection | None = None
         self._joining_since_ms = -_JOIN_PATIENCE_MS
-        self._connect_ms = 0
+        self._lingering: list[tuple[int, int]] = []  # for each closed connection: until when, and how many bytes
+        self._held_bytes = 0
+        self._now_ms = self._connect_ms = 0
         self._retry_ms = _FIRST_RETRY_MS
         if settings["country"]:
             network.country(settings["country"])
@@ -49,20 +54,25 @@ class WifiLink:
     def details(self) -> dict[str, int | str]:
         if self.up:
             return {"rssi": self._wlan.status("rssi")}
-        if self._wlan.isconnected():
-            return {"wifi": self._problem}
-        return {"wifi": _JOIN_PROBLEMS.get(self._wlan.status(), "joining the network")}
+        return {"wifi": self._problem if self._wlan.isconnected() else self._join_problem}
 
     def receive(self, now_ms: int) -> list[bytes]:
+        self._now_ms = now_ms
+        if self._lingering and now_ms >= self._lingering[0][0]:
+            self._held_bytes -= self._lingering.pop(0)[1]
         try:
             if not self._wlan.isconnected():
                 self._join(now_ms)
-            elif self._connection:
+                return []
+            # The driver reports a lost network as a join under way, which would be waited for in vain.
+            self._joining_since_ms, self._join_problem = -_JOIN_PATIENCE_MS, _JOINING
+            if self._connection:
+                self._connection.session.make_room_for(self._held_bytes)
                 payloads = self._connection.receive(now_ms)
                 if self.up:
                     self._retry_ms = _FIRST_RETRY_MS
                 return payloads
-            elif now_ms >= self._connect_ms:
+            if now_ms >= self._connect_ms:
                 self._connect(now_ms)
         except (OSError, BrokerError) as error:
             self._hang_up(error)
@@ -81,7 +91,10 @@ class WifiLink:
     def _join(self, now_ms: int) -> None:
         if self._connection:
             raise BrokerError("the Wi-Fi network is out of reach")
-        under_way = self._wlan.status() > network.STAT_IDLE  # every failure is negative
+        status = self._wlan.status()
+        under_way = status > network.STAT_IDLE
+        if status < network.STAT_IDLE:  # a failure, which the next attempt wipes, often in this very turn
+            self._join_problem = _JOIN_PROBLEMS.get(status, _JOINING)
         if now_ms - self._joining_since_ms >= (_JOIN_PATIENCE_MS if under_way else _JOIN_RETRY_MS):
             self._joining_since_ms = now_ms
             self._wlan.connect(self._settings["ssid"], self._settings["password"] or None)
@@ -99,7 +112,9 @@ class WifiLink:
     def _hang_up(self, error: Exception) -> None:
         self._problem = str(error) if isinstance(error, BrokerError) else f"the broker cannot be reached ({error})"
         if self._connection:
-            self._connection.close()
+            if held_bytes := self._connection.close():
+                self._lingering.append((self._now_ms + _LINGER_MS, held_bytes))
+                self._held_bytes += held_bytes
             self._connection = None
 
 
@@ -108,7 +123,7 @@ class _Connection:
         self.session = session
         self._socket = socket.socket()
         self._poller = select.poll()
-        self._writable = False
+        self._writable = self._reset = False
 
     def open(self, host: str, port: int) -> None:
         self._socket.setblocking(False)
@@ -120,18 +135,21 @@ class _Connection:
             if error.errno != errno.EINPROGRESS:
                 raise
 
-    def close(self) -> None:
+    def close(self) -> int:
+        """Returns how many bytes lwIP may still be trying to deliver."""
         self._socket.close()
+        return 0 if self._reset else self.session.unread_bytes
 
     def receive(self, now_ms: int) -> list[bytes]:
         ready = 0
         for entry in self._poller.ipoll(0):
             ready = entry[1]
-        if ready & select.POLLERR:
+        self._reset = bool(ready & (select.POLLERR | select.POLLHUP))
+        if self._reset:
             raise OSError(errno.ECONNRESET)
         self._writable = bool(ready & select.POLLOUT)
         payloads = []
-        if ready & (select.POLLIN | select.POLLHUP):
+        if ready & select.POLLIN:
             data = self._socket.recv(_READ_BYTES)
             if not data:
                 raise BrokerError("the broker closed the connection: check the board's login")
