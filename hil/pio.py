@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+_MEMORY_INSTRUCTIONS = 32
 _CARRIER_GAP_US = 100  # a receiver takes a longer darkness for a space
 
 
@@ -16,13 +17,7 @@ class Burst(NamedTuple):
 
 def run(lines: Sequence[Sequence[Any]], hz: int, words: Sequence[int]) -> Burst:
     """Runs until the program stalls for want of a word. A line is its cycles, its name and its operands."""
-    program: list[Sequence[Any]] = []
-    labels = {}
-    for line in lines:
-        if line[1] == "label":
-            labels[line[2][0]] = len(program)
-        else:
-            program.append(line)
+    program, labels = _assemble(lines)
     light = _Light(hz)
     at = cycle = taken = shifter = x = 0
     looped: tuple[int, int, int] | None = None
@@ -31,7 +26,7 @@ def run(lines: Sequence[Sequence[Any]], hz: int, words: Sequence[int]) -> Burst:
         match instruction:
             case ["pull", []]:
                 shifter, taken, looped = words[taken], taken + 1, None
-            case ["out", ["x", bits]]:
+            case ["out", ["x", bits]] if 0 < bits <= 32:
                 x, shifter, looped = shifter & ((1 << bits) - 1), shifter >> bits, None
             case ["set", ["pins", level]]:
                 light.set(level, cycle)
@@ -49,6 +44,21 @@ def run(lines: Sequence[Sequence[Any]], hz: int, words: Sequence[int]) -> Burst:
     if light.lit:
         raise RuntimeError("the PIO program stalled with its pin high")
     return Burst(light.carrier_hz, light.pulses_us())
+
+
+def _assemble(lines: Sequence[Sequence[Any]]) -> tuple[list[Sequence[Any]], dict[str, int]]:
+    program: list[Sequence[Any]] = []
+    labels: dict[str, int] = {}
+    for line in lines:
+        if line[1] != "label":
+            program.append(line)
+        elif line[2][0] in labels:
+            raise ValueError(f"the label {line[2][0]!r} stands twice")
+        else:
+            labels[line[2][0]] = len(program)
+    if len(program) > _MEMORY_INSTRUCTIONS:
+        raise ValueError("the program does not fit in a PIO block")
+    return program, labels
 
 
 class _Light:

@@ -63,6 +63,9 @@ class Chip:
     def usb_attached(self) -> bool:
         return not self.request.get("usb_detached")
 
+    def is_masked(self) -> bool:
+        return self._masked is not None
+
     def wait_masked(self, duration_us: int) -> None:
         """Waits with interrupts off. Afterwards a pin that changed interrupts once, however often it changed."""
         self._masked = []

@@ -1,4 +1,7 @@
-"""`os` and `open`, on a folder of the host. As with littlefs, a file's new contents exist only once it is closed."""
+"""`os` and `open`, on a folder of the host. As with littlefs, a file's new contents exist only once it is closed.
+
+Any change to a directory may erase its block. Here every write does, by turns as its file opens and as it closes.
+"""
 
 import os
 
@@ -9,6 +12,7 @@ if TYPE_CHECKING:
     from typing import IO, Any
 
 _BLOCK_BYTES = 4096
+_INLINE_BYTES = 512  # a larger file does not fit in its directory, and erases blocks of its own
 _ERASE_US = 50000  # for each block, with interrupts off
 _COMMIT_US = 2000
 _ENOSPC = 28
@@ -21,6 +25,10 @@ urandom = os.urandom
 
 class _Draft:
     def __init__(self, name: str) -> None:
+        global _writes
+        _writes += 1
+        if _writes % 2:
+            chip.wait_masked(_ERASE_US)
         self._path = _path(name)
         self._file = _host_open(self._path + ".part", "wb")
         self._size = 0
@@ -29,17 +37,21 @@ class _Draft:
         return self
 
     def __exit__(self, *error: object) -> None:
-        global _writes
         self._file.close()
-        _writes += 1
-        chip.wait_masked(_ERASE_US * (1 + self._size // _BLOCK_BYTES))
+        chip.wait_masked(0 if _writes % 2 else _ERASE_US)
         _replace(self._path + ".part", self._path)
 
     def write(self, data: bytes) -> int:
         if chip.request["flash_full"]:
             raise OSError(_ENOSPC)
+        before = _blocks(self._size)
         self._size += len(data)
+        chip.wait_masked(_ERASE_US * (_blocks(self._size) - before))
         return self._file.write(data)
+
+
+def _blocks(size: int) -> int:
+    return (size + _BLOCK_BYTES - 1) // _BLOCK_BYTES if size > _INLINE_BYTES else 0
 
 
 def open_file(name: str, mode: str) -> "IO[bytes] | _Draft":

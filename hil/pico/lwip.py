@@ -11,8 +11,10 @@ if TYPE_CHECKING:
 
 IPPROTO_TCP, TCP_NODELAY = 6, 64
 _MEMORY_BYTES = 4000  # with more than this untaken, lwIP waits for memory, even on a non-blocking socket
-_MEMORY_WAIT_US = 10000000
+_SEGMENTS = 32  # likewise; each send takes one, however short
+_MEMORY_WAIT_US = _LINGER_US = 10000000
 _MAX_SEND_BYTES = 800
+_lingering: list[tuple[int, int]] = []  # the untaken segments of closed sockets: until when, and how large
 
 
 class _Socket:
@@ -27,7 +29,7 @@ class _Socket:
         self.address: tuple[str, int] | None = None
         self.state = "connecting"
         self.sent = self.received = b""
-        self.backlog = 0
+        self.untaken: list[int] = []  # the size of each segment
         self._blocking = True
 
     def setblocking(self, flag: bool) -> None:
@@ -46,7 +48,9 @@ class _Socket:
         raise OSError(errno.EINPROGRESS, "EINPROGRESS")
 
     def ready(self) -> int:
-        """As in lwIP, a socket is writable while it is still connecting, and after a reset."""
+        """As in lwIP, a socket is writable after a reset."""
+        if self.state == "connecting":
+            return 0
         if self.state == "reset":
             return POLLHUP | POLLOUT
         return (POLLIN if self.received or self.state == "closed" else 0) | POLLOUT
@@ -60,19 +64,30 @@ class _Socket:
     def send(self, data: bytes) -> int:
         if self.state == "reset":
             raise OSError(errno.ECONNRESET, "ECONNRESET")
-        if self.backlog + len(self.sent) > _MEMORY_BYTES:
+        if self.state == "connecting":
+            raise OSError(errno.EAGAIN, "EAGAIN")
+        while _lingering and _lingering[0][0] <= chip.now_us:
+            _lingering.pop(0)
+        held = self.untaken + [size for _, size in _lingering]
+        if sum(held) > _MEMORY_BYTES or len(held) >= _SEGMENTS:
             chip.wait(_MEMORY_WAIT_US)
-        self.sent += data[:_MAX_SEND_BYTES]
-        return min(len(data), _MAX_SEND_BYTES)
+        data = data[:_MAX_SEND_BYTES]
+        self.sent += data
+        self.untaken.append(len(data))
+        return len(data)
 
     def close(self) -> None:
+        if self.state != "reset":
+            _lingering.extend([(chip.now_us + _LINGER_US, size) for size in self.untaken])
         _Socket.current = None
 
 
 def _take(request: "dict[str, Any]") -> None:
     current, news = _Socket.current, request["tcp"]
     if current and news and news["serial"] == _Socket.serial:
-        current.state, current.backlog = news["state"], news["backlog"]
+        current.state = news["state"]
+        while current.untaken and sum(current.untaken[1:]) >= news["backlog"]:
+            current.untaken.pop(0)
         current.received += bytes.fromhex(news["data"])
 
 

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 _GPIOS = tuple(range(23)) + (26, 27, 28)  # the others belong to the Wi-Fi chip
 _UART_TX = ((0, 12, 16, 28), (4, 8, 20))
 _UART_RX = ((1, 13, 17), (5, 9, 21))
+_UART_FIFO_BYTES = 32
 _USB_FRAME_REGISTER = 0x50110048
 _pulls: dict[int, int | None] = {}
 _pwm_owners: dict[int, int] = {}
@@ -48,6 +49,8 @@ class PWM:
     def __init__(self, pin: Pin, *, freq: int, duty_ns: int) -> None:
         if _pwm_owners.setdefault(pin.number % 16, pin.number) != pin.number:
             raise NotImplementedError("pins 16 apart share a PWM channel, and would carry the same pulses")
+        if freq < 8:
+            raise ValueError("freq too small")
         self._number = pin.number
         self._period_ns = 1000000000 // freq
         chip.pulse_widths_us[pin.number] = 0
@@ -84,15 +87,20 @@ class WDT:
 
 
 class UART:
-    """Bytes leave at the baud rate. Writing more than the buffer holds, or reading more than has come, blocks."""
+    """Bytes leave at the baud rate. Reading more than has come blocks; writing too much blocks, or falls short."""
 
     def __init__(self, unit: int, baudrate: int, *, tx: Pin, rx: Pin, txbuf: int, rxbuf: int, timeout: int) -> None:
         if tx.number not in _UART_TX[unit] or rx.number not in _UART_RX[unit]:
             raise ValueError("bad TX or RX pin")
+        if max(txbuf, rxbuf) > 32766:
+            raise ValueError("buffer too large")
+        if timeout:
+            raise NotImplementedError("the fake does not wait for a first byte")
         self._byte_us = 10000000 // baudrate
         self._tx_size, self._rx_size = txbuf, rxbuf
         self._sending = self._received = b""
         self._done_us = 0
+        self._fifo_room = _UART_FIFO_BYTES
         chip.on_request.append(self._take)
         chip.on_report.append(self._report)
 
@@ -108,17 +116,27 @@ class UART:
     def txdone(self) -> bool:
         return chip.now_us >= self._done_us
 
-    def write(self, data: bytes) -> int:
+    def write(self, data: bytes) -> int | None:
+        room = self._tx_size - self._unsent()
+        if len(data) > room and _UART_FIFO_BYTES * self._byte_us > 1000:  # no room comes before the next tick
+            chip.wait(1000)
+            data = data[:room]
         self._sending += data
         self._done_us = max(self._done_us, chip.now_us) + len(data) * self._byte_us
         chip.wait(max(self._unsent() - self._tx_size, 0) * self._byte_us)
-        return len(data)
+        return len(data) or None
 
     def _unsent(self) -> int:
         return max(self._done_us - chip.now_us, 0) // self._byte_us
 
     def _take(self, request: "dict[str, Any]") -> None:
-        self._received = (self._received + bytes.fromhex(request["modem"]))[: self._rx_size]
+        data = bytes.fromhex(request["modem"])
+        if chip.is_masked():  # nothing empties the FIFO
+            data = data[: self._fifo_room]
+            self._fifo_room -= len(data)
+        else:
+            self._fifo_room = _UART_FIFO_BYTES
+        self._received = (self._received + data)[: self._rx_size]
 
     def _report(self, report: "dict[str, Any]") -> None:
         sent = len(self._sending) - self._unsent()
@@ -129,14 +147,17 @@ class _Registers:
     """Only the USB controller's count of frames, which a host starts each millisecond."""
 
     def __init__(self) -> None:
-        self._frame = 0
+        self._counted_until_us = 0
+        chip.on_request.append(self._take)
 
     def __getitem__(self, address: int) -> int:
         if address != _USB_FRAME_REGISTER:
             raise NotImplementedError
+        return min(chip.now_us, self._counted_until_us) // 1000 % 2048
+
+    def _take(self, request: "dict[str, Any]") -> None:
         if chip.usb_attached():
-            self._frame = chip.now_us // 1000 % 2048
-        return self._frame
+            self._counted_until_us = request["until_us"]
 
 
 mem32 = _Registers()

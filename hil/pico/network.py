@@ -1,11 +1,13 @@
-"""`network`. Joining takes time, and the radio does not join again by itself."""
+"""`network`. Joining takes time, and failing takes longer. The radio does not join again by itself."""
 
 from hil.pico.chip import chip
 
 STA_IF = 0
 STAT_IDLE, STAT_CONNECTING, STAT_GOT_IP, STAT_NO_AP_FOUND, STAT_WRONG_PASSWORD = 0, 1, 3, -2, -3
+_NO_ADDRESS = 2  # the board has no name for it
 _FIRMWARE_LOAD_US = 300000
-_JOIN_US = 400000
+_ASSOCIATE_US, _JOIN_US, _FAIL_US = 300000, 400000, 3000000
+_MAX_KEY_BYTES = 64
 
 
 def country(code: str) -> None:
@@ -20,7 +22,8 @@ class WLAN:
         self._active = False
         self._saving_power = True
         self._login: list[str] | None = None
-        self._joined_us = 0
+        self._began_us = 0
+        self._status = STAT_IDLE
 
     def active(self, value: bool) -> None:
         chip.wait(_FIRMWARE_LOAD_US)
@@ -34,8 +37,10 @@ class WLAN:
             raise OSError(1)
         if self._saving_power:
             raise NotImplementedError("the fake does not model the delays of power saving")
+        if len((key or "").encode()) > _MAX_KEY_BYTES:
+            raise OSError(22)
         chip.wait(5000)
-        self._login, self._joined_us = [ssid, key or ""], chip.now_us + _JOIN_US
+        self._login, self._began_us, self._status = [ssid, key or ""], chip.now_us, STAT_CONNECTING
 
     def isconnected(self) -> bool:
         return self.status() == STAT_GOT_IP
@@ -43,12 +48,15 @@ class WLAN:
     def status(self, name: str | None = None) -> int:
         if name == "rssi":
             return -58
-        access_point = chip.request["access_point"]
         if not self._login:
-            return STAT_IDLE
-        if chip.now_us < self._joined_us:
-            return STAT_CONNECTING
-        if not access_point or access_point[0] != self._login[0]:
-            self._login = ["", ""]
-            return STAT_NO_AP_FOUND
-        return STAT_GOT_IP if access_point[1] == self._login[1] else STAT_WRONG_PASSWORD
+            return self._status
+        access_point, waited_us = list(chip.request["access_point"] or ("", "")), chip.now_us - self._began_us
+        if access_point == self._login:
+            if waited_us >= _ASSOCIATE_US:
+                self._status = STAT_GOT_IP if waited_us >= _JOIN_US else _NO_ADDRESS
+        elif self._status > STAT_CONNECTING:
+            self._status, self._login = STAT_CONNECTING, None  # a lost network reads as a join that never ends
+        elif waited_us >= _FAIL_US:
+            self._status = STAT_WRONG_PASSWORD if access_point[0] == self._login[0] else STAT_NO_AP_FOUND
+            self._login = None
+        return self._status

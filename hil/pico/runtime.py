@@ -18,7 +18,6 @@ class _Usb:
     """With no host a poll always promises room. There is none if the cable was pulled while the port was open."""
 
     def __init__(self) -> None:
-        self.buffer = self
         self.interrupt_byte = 3
         self._received = b""
         self._read = 0
@@ -62,7 +61,14 @@ class _Usb:
         report["usb"], self._sent = self._sent.hex(), bytearray()
 
 
-stdin = stdout = _Usb()
+class _Text:
+    """Only its `buffer` reads and writes: a board's text streams rewrite line ends."""
+
+    def __init__(self, buffer: _Usb) -> None:
+        self.buffer, self.ready = buffer, buffer.ready
+
+
+stdin = stdout = _Text(_Usb())
 
 
 def mem_free() -> int:
@@ -75,11 +81,11 @@ def threshold(amount: int) -> None:
 
 
 def kbd_intr(byte: int) -> None:
-    stdin.interrupt_byte = byte
+    stdin.buffer.interrupt_byte = byte
 
 
 def print_line(*values: object) -> None:
-    stdout.write((" ".join(map(str, values)) + "\r\n").encode())
+    stdout.buffer.write((" ".join(map(str, values)) + "\r\n").encode())
 
 
 def print_exception(error: BaseException, file: "TextIO") -> None:

@@ -179,8 +179,8 @@ def test_a_far_end_that_does_not_read_or_answer_never_holds_up_the_drive(rig, pa
     assert len(tank.hits()) == 10
 
 
-@pytest.mark.parametrize(("stalled", "longest_us"), [(False, 60_000), (True, 600_000)])
-def test_pulling_the_usb_cable_out_of_a_running_tank_does_not_hang_it(rig, stalled, longest_us):
+@pytest.mark.parametrize("stalled", [False, True])
+def test_pulling_the_usb_cable_out_of_a_running_tank_does_not_hang_it(rig, stalled):
     tank = rig()
     tank.board.usb.stalled = stalled
     tank.run(1000)
@@ -188,7 +188,7 @@ def test_pulling_the_usb_cable_out_of_a_running_tank_does_not_hang_it(rig, stall
     strike(tank, 3)
     tank.run(5000, slice_ms=100)
     assert (tank.sticks(1900, 1100), tank.board.restarts) == ((1900, 1100), [])
-    assert tank.board.report["longest_turn_us"] < longest_us
+    assert tank.board.report["longest_turn_us"] < 60_000
     tank.board.usb.stalled = False
     tank.board.usb.mend()
     tank.run(5000, slice_ms=100)

@@ -97,7 +97,7 @@ def test_a_build_with_only_a_sensor_and_a_switch_plays(rig):
 def test_a_wrong_wifi_password_is_told_over_usb(rig):
     tank = rig(broker=Broker("192.0.2.1", 1883))
     tank.board.wifi.access_point = ("field", "another password")
-    tank.run(1500)
+    tank.run(4000)
     assert tank.probe.status()["wifi"] == "the network refused the password"
 
 
