@@ -3,8 +3,6 @@
 import errno
 import socket
 import sys
-import threading
-from collections import OrderedDict
 from contextlib import suppress
 from urllib.parse import urlsplit
 
@@ -12,7 +10,8 @@ import serial
 from serial.urlhandler.protocol_socket import Serial as SocketPort
 
 from bridge.errors import BadInput
-from bridge.links.link import PATIENCE_S, Listener
+from bridge.links.link import Listener
+from bridge.links.port_writer import WRITE_TIMEOUT_S, PortWriter
 from bridge.links.threaded import ThreadedLink
 from bridge.schema import quote
 from bridge.wire.framing import Deframer, Noise, frame
@@ -22,10 +21,6 @@ BAUD = 115_200
 READ_BYTES = 4096
 # Bytes end a read at once. This only bounds how late a stop is seen by the ports that cannot cancel a read.
 READ_TIMEOUT_S = 0.25
-# Eight states are under 2 kB, which the wire takes in 0.2 s. A write that takes a second is not being read.
-FRAMES_PER_WRITE = 8
-WRITE_TIMEOUT_S = 1.0
-MAX_UNSENT_FRAMES = 4096
 
 
 class SerialLink(ThreadedLink):
@@ -36,7 +31,7 @@ class SerialLink(ThreadedLink):
         check_port_name(port)
         self._on_trial = on_trial
         self._port: serial.Serial | None = None
-        self._writer: _Writer | None = None
+        self._writer: PortWriter | None = None
 
     def send(self, board: str, payload: bytes) -> None:
         if writer := self._writer:
@@ -69,7 +64,7 @@ class SerialLink(ThreadedLink):
                     self._deliver(item, None)
 
     def _trust(self, port: serial.Serial) -> None:
-        self._writer = _Writer(port)
+        self._writer = PortWriter(port)
         self._report(up=True)
 
     def _interrupt(self) -> None:
@@ -79,59 +74,6 @@ class SerialLink(ThreadedLink):
 
     def _explain(self, error: Exception) -> str:
         return explain_port_error(self.name, error)
-
-
-class _Writer:
-    """Writes on a thread of its own, since a port that nobody reads blocks. The oldest frames give way to new ones.
-
-    A frame that is already waiting is not added again. `halt` is repeated to every silent board on every port, and
-    some 25 of those would outrun the wire, leaving the port's own boards behind an ever longer queue.
-    """
-
-    def __init__(self, port: serial.Serial) -> None:
-        self._port = port
-        self._frames: OrderedDict[bytes, None] = OrderedDict()
-        self._news = threading.Condition()
-        self._finished = threading.Event()
-        self._thread = threading.Thread(target=self._write_all, name=f"writer {port.name}", daemon=True)
-        self._thread.start()
-
-    def put(self, framed: bytes) -> None:
-        with self._news:
-            self._frames[framed] = None
-            if len(self._frames) > MAX_UNSENT_FRAMES:
-                self._frames.popitem(last=False)
-            self._news.notify()
-
-    def finish(self) -> None:
-        """Lets what is waiting go out, if the port still takes it."""
-        with self._news:
-            self._finished.set()
-            self._news.notify()
-        self._thread.join(PATIENCE_S)
-
-    def _write_all(self) -> None:
-        line_end = b""
-        while batch := self._next_batch():
-            try:
-                self._port.write(line_end + batch)
-                line_end = b""
-            except Exception:  # a dead port is for the reader to report
-                # What is stuck would arrive stale, and a frame cut short would spoil the next.
-                with suppress(Exception):
-                    self._port.reset_output_buffer()
-                with self._news:
-                    self._frames.clear()
-                line_end = b"\n"
-                # pyserial spins while a port is full, so rest between tries.
-                if self._finished.wait(WRITE_TIMEOUT_S):
-                    return
-
-    def _next_batch(self) -> bytes:
-        with self._news:
-            self._news.wait_for(lambda: self._frames or self._finished.is_set())
-            count = min(len(self._frames), FRAMES_PER_WRITE)
-            return b"".join(self._frames.popitem(last=False)[0] for _ in range(count))
 
 
 def check_port_name(name: str) -> None:

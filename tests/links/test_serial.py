@@ -12,7 +12,7 @@ import serial
 import serial.rfc2217
 
 from bridge.errors import BadInput
-from bridge.links import handoff, serial_link
+from bridge.links import handoff, port_writer, serial_link
 from bridge.links.scanner import SerialScanner
 from bridge.links.serial_link import SerialLink, explain_port_error
 from bridge.wire.framing import Deframer, frame
@@ -43,6 +43,12 @@ class Device:
 
     def say(self, raw):
         assert os.write(self._far, raw) == len(raw)
+
+    def hold_back(self):
+        termios.tcflow(self._near, termios.TCOOFF)
+
+    def let_through(self):
+        termios.tcflow(self._near, termios.TCOON)
 
     def heard(self):
         with suppress(BlockingIOError):
@@ -110,17 +116,32 @@ async def test_an_error_that_is_no_oserror_is_retried(device, ear, started, monk
 
 
 async def test_a_port_that_nobody_reads_blocks_nothing_and_recovers(device, ear, started, monkeypatch):
+    monkeypatch.setattr(port_writer, "WRITE_TIMEOUT_S", 0.05)
     monkeypatch.setattr(serial_link, "WRITE_TIMEOUT_S", 0.05)
     deaf = device().plug()
     link = await started(SerialLink(deaf.name, ear))
     await until(lambda: link.up)
     for number in range(10_000):
         link.send("a", b"%200d" % number)
-    assert len(link._writer._frames) <= serial_link.MAX_UNSENT_FRAMES
+    assert len(link._writer._frames) <= port_writer.MAX_UNSENT_FRAMES
     deaf.say(frame(status()))
     await until(lambda: ear.messages and not link._writer._frames)
     await until(lambda: link.send("a", b"halt") or b"halt" in deaf.heard())
     assert len(deaf.heard()) < 2000
+
+
+async def test_frames_stay_whole_and_in_order_as_a_port_fills_and_empties(device, ear, started, monkeypatch):
+    monkeypatch.setattr(serial_link, "WRITE_TIMEOUT_S", 60)
+    modem = device().plug()
+    link = await started(SerialLink(modem.name, ear))
+    await until(lambda: link.up)
+    sent = []
+    for burst in (1, 300, 1, 300, 1):
+        for _ in range(burst):
+            sent.append(b"%333d" % len(sent))
+            link.send("a", sent[-1])
+        await until(lambda: len(modem.heard()) >= len(sent))
+    assert modem.heard() == sent
 
 
 async def test_repeats_do_not_pile_up_on_a_slow_port(device, ear, started, monkeypatch):
@@ -128,18 +149,20 @@ async def test_repeats_do_not_pile_up_on_a_slow_port(device, ear, started, monke
     link = await started(SerialLink(modem.name, ear))
     await until(lambda: link.up)
     write, busy, free = link._port.write, threading.Event(), threading.Event()
+    modem.hold_back()
     monkeypatch.setattr(link._port, "write", lambda raw: (busy.set(), free.wait(), write(raw)))
     link.send("a", b"halt a")
     await until(busy.is_set)
     for payload in [b"halt a", b"halt b"] * 100 + [b"ack"]:
         link.send("a", payload)
+    modem.let_through()
     free.set()
     await until(lambda: b"ack" in modem.heard())
     assert modem.heard() == [b"halt a", b"halt a", b"halt b", b"ack"]
 
 
 async def test_a_frame_cut_short_does_not_spoil_the_next(device, ear, started, monkeypatch):
-    monkeypatch.setattr(serial_link, "WRITE_TIMEOUT_S", 0.05)
+    monkeypatch.setattr(port_writer, "WRITE_TIMEOUT_S", 0.05)
     board = device().plug()
     link = await started(SerialLink(board.name, ear))
     await until(lambda: link.up)
@@ -152,7 +175,9 @@ async def test_a_frame_cut_short_does_not_spoil_the_next(device, ear, started, m
         write(raw)
 
     monkeypatch.setattr(link._port, "write", stall_once)
+    board.hold_back()
     link.send("a", b"first")
+    board.let_through()
     await until(lambda: link.send("a", b"next") or len(written) > 1)
     assert b"".join(written).startswith(b"first\n" + frame(b"next"))
 
