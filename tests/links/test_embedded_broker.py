@@ -123,6 +123,22 @@ async def test_a_message_sent_just_before_leaving_arrives(bridge, tiger):
     assert [(await bridge.next_message())[1] for _ in range(50)] == [b"%d" % number for number in range(50)]
 
 
+@pytest.mark.parametrize("size", [0, 1, 98, 99, 100, 101, 4000])
+@pytest.mark.parametrize("retain", [False, True])
+async def test_a_message_of_any_size_arrives_as_it_was_sent(bridge, tiger, size, retain):
+    payload = random.Random(size).randbytes(size)
+    tiger.publish(UP, payload, retain=retain)
+    assert await bridge.next_packet() == (0x30, field(UP) + payload)
+
+
+@pytest.mark.parametrize("body", [b"", b"\0", b"\0\x40" + UP.encode(), b"\0\1\xff{}"])
+async def test_a_message_without_a_whole_topic_reaches_nobody(bridge, tiger, body):
+    tiger.writer.write(packet(0x30, body))
+    tiger.writer.write_eof()
+    await tiger.cut_off()
+    await bridge.settle()
+
+
 async def test_qos_1_and_2_are_answered(bridge, tiger):
     tiger.publish(UP, b"one", qos=1)
     assert await tiger.next_packet() == (0x40, b"\0\1")

@@ -2,7 +2,10 @@
 
 import asyncio
 import io
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import cycle
 
 from amqtt.adapters import ReaderAdapter, WriterAdapter
 from amqtt.mqtt.packet import PUBLISH, MQTTFixedHeader
@@ -10,6 +13,8 @@ from amqtt.mqtt.packet import PUBLISH, MQTTFixedHeader
 from bridge.links.access import BRIDGE_USER, READER_USER
 
 MAX_PACKET_BYTES = 1_000_000
+PACKETS_PER_TURN = 32
+PLAIN_PUBLISH = (PUBLISH << 4, PUBLISH << 4 | 1)  # first bytes: QoS 0, retained or not
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,7 @@ class Connection(ReaderAdapter, WriterAdapter):
         self.limits = Limits()
         self.silence_s: float | None = None
         self.problem: str | None = None
+        self.on_message: Callable[[str, bytes], None] = lambda topic, payload: None
         self.closed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._reader, self._writer = reader, writer
         self._packet = io.BytesIO()
@@ -47,8 +53,8 @@ class Connection(ReaderAdapter, WriterAdapter):
     async def next_packet(self) -> bytes:
         """The next whole packet, or nothing once the connection is over."""
         try:
-            # Even a pause of 0 lets others have their turn, and lets amqtt finish with the packet before.
-            await asyncio.sleep(self._pause_s())
+            if pause_s := self._pause_s():
+                await asyncio.sleep(pause_s)
             async with asyncio.timeout(self.silence_s):
                 return await self._read_packet()
         except (OSError, asyncio.IncompleteReadError):  # a timeout is an OSError too
@@ -64,7 +70,7 @@ class Connection(ReaderAdapter, WriterAdapter):
     async def read(self, n: int = -1) -> bytes:
         # A read never spans two packets, so no length inside one can make amqtt hold more than that one.
         if not (data := self._packet.read(n)) and n > 0 and not self.closed.done():
-            self.replay(await self.next_packet())
+            self.replay(await self._next_for_amqtt())
             data = self._packet.read(n)
         return data
 
@@ -90,6 +96,18 @@ class Connection(ReaderAdapter, WriterAdapter):
     def get_ssl_info(self) -> None:
         return None
 
+    async def _next_for_amqtt(self) -> bytes:
+        """Passes on QoS 0 messages meanwhile. They touch no session, and amqtt would run several tasks for each."""
+        for count in cycle(range(PACKETS_PER_TURN)):
+            if not count:
+                # Lets others have their turn, and lets amqtt finish with the packet before.
+                await asyncio.sleep(0)
+            packet = await self.next_packet()
+            if self.closed.done() or not (message := _plain_message(packet)):
+                break
+            self.on_message(*message)
+        return packet
+
     async def _read_packet(self) -> bytes:
         header = await self._reader.readexactly(2)
         while header[-1] & 0x80 and len(header) < 5:
@@ -112,3 +130,14 @@ class Connection(ReaderAdapter, WriterAdapter):
         now = asyncio.get_running_loop().time()
         self._busy_until = max(self._busy_until, now - 1)
         return max(0, self._busy_until - now)
+
+
+def _plain_message(packet: bytes) -> tuple[str, bytes] | None:
+    """The topic and payload of a well-formed PUBLISH at QoS 0."""
+    if packet[0] not in PLAIN_PUBLISH:
+        return None
+    start = next((place for place in range(1, 5) if packet[place] < 0x80), 4) + 3
+    end = start + int.from_bytes(packet[start - 2 : start])
+    with suppress(UnicodeDecodeError):
+        return (packet[start:end].decode(), packet[end:]) if end <= len(packet) else None
+    return None

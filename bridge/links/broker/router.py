@@ -3,7 +3,6 @@
 import asyncio
 import secrets
 from collections import OrderedDict
-from collections.abc import Callable
 from functools import partial
 
 from amqtt.broker import Broker
@@ -38,6 +37,7 @@ class Router(Broker):
         header = ConnectVariableHeader(ConnectVariableHeader.CLEAN_SESSION_FLAG)
         connection.replay(ConnectPacket(None, header, ConnectPayload(session_id)).to_bytes())
         self._connections[session_id], self._filters[session_id] = connection, set()
+        connection.on_message = partial(self._pass_on, connection)
         talk = asyncio.create_task(self.external_connected(connection, connection, LISTENER))
         talk.add_done_callback(lambda _: connection.cut_off())
         try:
@@ -57,7 +57,7 @@ class Router(Broker):
 
     async def _authenticate(self, session: Session, _: ListenerConfig) -> bool:
         connection = self._connections[session.client_id]
-        session.delivered_message_queue = _Chute(partial(self._pass_on, connection))
+        session.delivered_message_queue = _Chute(connection)
         session.inflight_in = _Unreleased(connection)
         return True
 
@@ -80,15 +80,14 @@ class Router(Broker):
         if wanted and self._presence and _within(PRESENCE_TOPIC, grants(reader.username).read):
             reader.write(PublishPacket.build(PRESENCE_TOPIC, self._presence, None, False, 0, True).to_bytes())
 
-    def _pass_on(self, sender: Connection, message: ApplicationMessage) -> None:
-        topic = message.topic
+    def _pass_on(self, sender: Connection, topic: str, payload: bytes) -> None:
         if _is_wild(topic) or not _within(topic, grants(sender.username).write):
             return
         if topic == PRESENCE_TOPIC:
-            self._presence = bytes(message.data)
-        packet = PublishPacket.build(topic, bytes(message.data), None, False, 0, False).to_bytes()
+            self._presence = payload
         matching = [topic, *(wild for wild in self._wild_filters if overlap(topic, wild))]
         subscribers = {session.client_id for one in matching for session, _ in self.subscriptions.get(one, ())}
+        packet = PublishPacket.build(topic, payload, None, False, 0, False).to_bytes() if subscribers else b""
         for session_id in subscribers:
             if (reader := self._connections.get(session_id)) and _within(topic, grants(reader.username).read):
                 reader.write(packet)
@@ -97,12 +96,12 @@ class Router(Broker):
 class _Chute(asyncio.Queue[ApplicationMessage]):
     """Stands in for a session's queue of incoming messages, which has no bound and is lost when its client leaves."""
 
-    def __init__(self, pass_on: Callable[[ApplicationMessage], None]) -> None:
+    def __init__(self, connection: Connection) -> None:
         super().__init__()
-        self._pass_on = pass_on
+        self._connection = connection
 
     def put_nowait(self, item: ApplicationMessage) -> None:
-        self._pass_on(item)
+        self._connection.on_message(item.topic, bytes(item.data))
 
 
 class _Unreleased(OrderedDict[int, IncomingApplicationMessage]):
@@ -117,7 +116,7 @@ class _Unreleased(OrderedDict[int, IncomingApplicationMessage]):
 
 
 def _within(topic: str, filters: tuple[str, ...]) -> bool:
-    return any(overlap(topic, topic_filter) for topic_filter in filters)
+    return topic in filters or any(overlap(topic, topic_filter) for topic_filter in filters)
 
 
 def _is_wild(topic: str) -> bool:
