@@ -45,6 +45,8 @@ TICK_S = 0.1  # how late a timer or a repeated `halt` can be
 ALIVE_IN_PLAY_MS = 1_000
 ALIVE_AT_REST_MS = 10_000
 READINGS_MS = 1_000  # how often pages hear of voltages and silences
+# An event from further back than this many entries is folded on a thread, as a correction is.
+MAX_REFOLDED_ON_LOOP = 500
 
 
 class HaltNotStored(DiskTrouble):
@@ -135,7 +137,7 @@ class Daemon:
         entry_id, command = parse_command(data)
         fact = Fact(entry_id or "preview#", self.now_ms(), command)
         self.match.check(fact)
-        return await self._fold_aside(fact)
+        return await self._fold_aside([fact])
 
     async def new_match(self, setup: Setup) -> int:
         """Leaves the current match as it stands, and opens another. Returns its number."""
@@ -188,7 +190,7 @@ class Daemon:
             row = Waiting(fact, match=self.number).row()
             await self.recorder.commit(Batch([row], halted=False if releases else None))
             if isinstance(command, Correction):
-                await self._rescore(fact)
+                await self._rescore([fact])
             else:
                 self._fold([fact], self.now_ms())
             log.info("command", do=command.do, id=entry_id)
@@ -224,7 +226,11 @@ class Daemon:
         for waiting, outcome in results:
             self.fleet.stored(waiting, outcome, now_ms)
         ours = [one.fact for one, outcome in results if outcome is Outcome.STORED and one.match == self.number]
-        if ours:
+        if not ours:
+            return
+        if self.match.facts_since(min(fact.at_ms for fact in ours)) > MAX_REFOLDED_ON_LOOP:
+            await self._rescore(ours)
+        else:
             # The links write now, ahead of the fold. The loop reads nothing more until the fold is done.
             await asyncio.sleep(0)
             self._fold(ours, now_ms)
@@ -235,15 +241,15 @@ class Daemon:
         gap_waits = self._gap_id and not match.knows(self._gap_id)
         self._announce(before, match.add(facts, 0 if gap_waits else now_ms), now_ms)
 
-    async def _fold_aside(self, fact: Fact) -> Preview:
-        """A correction may refold the whole match, and a `halt` must not wait for that."""
+    async def _fold_aside(self, facts: list[Fact]) -> Preview:
+        """These may refold the whole match, and a `halt` must not wait for that."""
         fork = self.match.fork()
-        return Preview(fork, await asyncio.to_thread(fork.add, [fact], fact.at_ms))
+        return Preview(fork, await asyncio.to_thread(fork.add, facts, 0))
 
-    async def _rescore(self, correction: Fact) -> None:
+    async def _rescore(self, facts: list[Fact]) -> None:
         before, self._rescoring = self.match.field, True
         try:
-            self.match, changed = await self._fold_aside(correction)
+            self.match, changed = await self._fold_aside(facts)
         finally:
             self._rescoring = False
         self._announce(before, changed, self.now_ms())

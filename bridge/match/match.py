@@ -55,6 +55,10 @@ class Match:
     def questions(self) -> list[Entry]:
         return sorted(self._questions.values(), key=lambda entry: (entry.at_ms, entry.id))
 
+    def facts_since(self, at_ms: int) -> int:
+        """About how many a new fact at `at_ms` would refold."""
+        return len(self._made) - index_at(self._timeline.records, at_ms)
+
     def deadline_ms(self) -> int | None:
         """When to call `advance`, if no fact comes first."""
         return self.field.deadline_ms

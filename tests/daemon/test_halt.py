@@ -3,6 +3,7 @@ from threading import Event
 
 import pytest
 
+from bridge.daemon import daemon
 from bridge.errors import Refused
 from bridge.match.match import Match
 from bridge.match.setup import Setup
@@ -51,20 +52,45 @@ async def test_halt_goes_out_before_it_is_stored(bridge):
     assert await halting
 
 
-@pytest.mark.parametrize("route", ["commands", "preview"])
-async def test_halt_does_not_wait_for_a_correction_to_be_folded(bridge, monkeypatch, route):
-    await bridge.start()
-    start, add, folding, go_on = await bridge.command("start"), Match.add, Event(), Event()
+def stall_next_fold(monkeypatch):
+    add, folding, go_on = Match.add, Event(), Event()
 
     def slow_add(match, facts, now_ms):
+        monkeypatch.setattr(Match, "add", add)
         folding.set()
-        go_on.wait(PATIENCE_S)
+        assert go_on.wait(PATIENCE_S)
         return add(match, facts, now_ms)
 
     monkeypatch.setattr(Match, "add", slow_add)
+    return folding, go_on
+
+
+async def test_halt_does_not_wait_for_a_very_late_hit_to_be_folded(bridge, monkeypatch):
+    monkeypatch.setattr(daemon, "MAX_REFOLDED_ON_LOOP", 2)
+    await bridge.start()
+    await bridge.command("start")
+    sherman = bridge.board("sherman")
+    bridge.pass_time(10_000)
+    on_time = [await sherman.hit() for _ in range(3)]
+    await until(lambda: bridge.daemon.match.knows(on_time[-1]))
+    folding, go_on = stall_next_fold(monkeypatch)
+    late = await sherman.hit(age=5_000)
+    await until(folding.is_set)
+    halting = asyncio.create_task(bridge.command("halt", on=True))
+    await sherman.state(**STOPPED)
+    assert not bridge.daemon.match.knows(late)
+    go_on.set()
+    await halting
+    assert [entry["id"] for entry in await bridge.log("hit")] == [late, *on_time]
+
+
+@pytest.mark.parametrize("route", ["commands", "preview"])
+async def test_halt_does_not_wait_for_a_correction_to_be_folded(bridge, monkeypatch, route):
+    await bridge.start()
+    start = await bridge.command("start")
+    folding, go_on = stall_next_fold(monkeypatch)
     correcting = asyncio.create_task(bridge.post(f"/api/{route}", {"do": "void", "entry": start}))
     await until(folding.is_set)
-    monkeypatch.setattr(Match, "add", add)
     halting = asyncio.create_task(bridge.command("halt", on=True))
     await bridge.board("sherman").state(**STOPPED)
     assert not correcting.done()
