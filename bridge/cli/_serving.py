@@ -3,7 +3,8 @@
 import gc
 import signal
 import sys
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from bridge.cli._flags import LogFormat
@@ -17,15 +18,24 @@ GC_AFTER_OBJECTS = 5_000
 THREAD_TURN_S = 0.0005
 
 
+@contextmanager
+def tuned_process() -> Iterator[None]:
+    """Goes round a whole command, so that its imports gain too."""
+    gc.disable()  # start-up makes little garbage
+    gc.set_threshold(GC_AFTER_OBJECTS)
+    sys.setswitchinterval(THREAD_TURN_S)
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 def run_main(main: Coroutine[Any, Any, None], log: LogFormat) -> None:
     import asyncio
 
     from bridge.daemon import logs
 
     logs.configure(as_json=log is LogFormat.JSON)
-    gc.disable()  # start-up makes little garbage
-    gc.set_threshold(GC_AFTER_OBJECTS)
-    sys.setswitchinterval(THREAD_TURN_S)
     asyncio.run(main)
 
 

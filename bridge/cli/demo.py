@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bridge.cli._flags import Data, Http, Lan, Log, LogFormat, Mqtt, Serial, parse_http
-from bridge.cli._serving import run_main, serve_until_stopped
+from bridge.cli._serving import run_main, serve_until_stopped, tuned_process
 
 if TYPE_CHECKING:
     from bridge.web.service import Options, Service
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 EXAMPLES = ("tankbridge demo", "tankbridge demo --seconds 60 --seed 7", "tankbridge demo --lan")
 
 
+@tuned_process()
 def demo(
     seconds: Annotated[float | None, typer.Option(min=0, metavar="N", help="Stop after this long.")] = None,
     seed: Annotated[

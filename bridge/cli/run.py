@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bridge.cli._flags import Data, Http, Lan, Log, LogFormat, Mqtt, Serial, parse_http
-from bridge.cli._serving import run_main, serve_until_stopped
+from bridge.cli._serving import run_main, serve_until_stopped, tuned_process
 
 EXAMPLES = (
     "tankbridge run",
@@ -15,6 +15,7 @@ EXAMPLES = (
 )
 
 
+@tuned_process()
 def run(
     match_file: Annotated[
         Path | None,

@@ -15,6 +15,7 @@ from bridge.schema import fold, quote, unknown, validate
 MAX_ID_CHARS = 100
 # A board's entries are BOARD/BOOT/SEQ, and those that the bridge makes have a '#'.
 RESERVED_ID = re.compile(r"[a-z0-9_-]+/[a-z0-9_-]+/\d+|.*#.*", re.DOTALL)
+COMPACT = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 def _named(base: type[Event]) -> Iterator[tuple[str, type[Event]]]:
@@ -57,7 +58,7 @@ def event_from(fields: dict[str, Any]) -> Event:
 
 
 def dump_event(event: Event) -> str:
-    return json.dumps(event_fields(event), separators=(",", ":"))
+    return COMPACT.encode(event_fields(event))
 
 
 def load_event(stored: str) -> Event:

@@ -60,8 +60,8 @@ def catalog(language: str) -> dict[str, str]:
 
 
 def say(lines: Iterable[Line], language: str = DEFAULT_LANGUAGE) -> str:
-    speaker = _Speaker(catalog(language))
-    return " ".join(speaker.say(one) for one in lines)
+    texts = catalog(language)
+    return " ".join([_say(one, texts) for one in lines])
 
 
 @cache
@@ -77,23 +77,26 @@ def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterable[tuple[str, 
             yield prefix + key, value
 
 
-class _Speaker(Formatter):
-    def __init__(self, texts: Mapping[str, str]) -> None:
-        self._texts = texts
+def _say(one: Line, texts: Mapping[str, str]) -> str:
+    text = texts.get(one.key)
+    if text is None:
+        text = texts[f"{one.key}.{'one' if one.values['n'] == 1 else 'other'}"]
+    said = ""
+    for words, name, table, _ in _pieces(text):
+        said += words + _spell(one.values[name], table, texts) if name else words
+    return said
 
-    def say(self, one: Line) -> str:
-        text = self._texts.get(one.key)
-        if text is None:
-            text = self._texts[f"{one.key}.{'one' if one.values['n'] == 1 else 'other'}"]
-        return self.vformat(text, (), one.values)
 
-    def format_field(self, value: object, format_spec: str) -> str:
-        if isinstance(value, Line):
-            return self.say(value)
-        if isinstance(value, list | tuple):
-            return ", ".join(self.format_field(item, format_spec) for item in value)
-        if isinstance(value, float):
-            return f"{value:.10g}".replace(".", self._texts["language.decimal_mark"])
-        if format_spec:
-            return self._texts.get(f"{format_spec}.{value}", str(value))
-        return str(value)
+@cache
+def _pieces(text: str) -> list[tuple[str, str | None, str | None, str | None]]:
+    return list(Formatter().parse(text))
+
+
+def _spell(value: object, table: str | None, texts: Mapping[str, str]) -> str:
+    if isinstance(value, Line):
+        return _say(value, texts)
+    if isinstance(value, (list, tuple)):
+        return ", ".join(_spell(item, table, texts) for item in value)
+    if isinstance(value, float):
+        return f"{value:.10g}".replace(".", texts["language.decimal_mark"])
+    return texts.get(f"{table}.{value}", str(value)) if table else str(value)
