@@ -20,7 +20,7 @@ RESEND_S = 1.0
 PATIENCE_S = 30.0
 HIT = b'{"v":1,"type":"hit","board":"%s","boot":"%s","seq":%d,"ms":%d,"age":%d,"zone":"%s","calibre":"small"}'
 STATUS = b'{"v":1,"type":"status","board":"%s","boot":"%s","ms":%d,"mv":7400%s}'
-ENTRY_ID = re.compile(rb'^event: entry\ndata: \{"id":"([^"]+)"', re.MULTILINE)
+ENTRY_ID = re.compile(rb'\nevent: entry\ndata: \{"id":"([^"]+)"')
 # Hits that change what a whole tank may do, and the field of `state` that shows each.
 CRIPPLING = {"track_left": "left", "track_right": "right", "turret": "turret"}
 
