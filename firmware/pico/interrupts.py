@@ -10,7 +10,6 @@ if TYPE_CHECKING:
     from firmware.sensing import Hit, Sensing
 
 _RING_SIZE = 512  # nearly three native frames on all seven sensors at once; a power of two
-_MAX_DRAINED = 256  # in one turn of the loop, so that a storm of light cannot hold up the drive
 _BOTH_EDGES = Pin.IRQ_RISING | Pin.IRQ_FALLING
 
 
@@ -40,7 +39,9 @@ class Edges:
 
     def hits(self, sensing: "Sensing", now_us: int, now_ms: int) -> "list[Hit]":
         tail = self._tail
-        for _ in range(_MAX_DRAINED):
+        # No more than a ring in a turn, or a storm of light would hold up the drive. No less, or the end of a burst
+        # that waited out a flash write would come a turn after its start, and count again.
+        for _ in range(_RING_SIZE):
             if tail == self._head:
                 return sensing.poll(now_us, now_ms)
             source = self._sources[tail]

@@ -7,7 +7,7 @@ import pytest
 
 from firmware import codes, events
 from firmware.outbox import CAPACITY, PAGE, Outbox
-from hil.builds import Broker
+from hil.builds import SEVEN_ZONES, Broker
 from hil.light import shot
 
 BOOT = "aabbccddeeff"
@@ -53,6 +53,23 @@ def test_the_shortest_burst_outlasts_the_write_of_a_long_outbox(rig):
         tank.board.shine("belly", codes.burst("native", SHORTEST), after_ms)
         tank.run(2400, slice_ms=200)
     assert delivered(tank).count(("belly",)) == 25
+
+
+def test_a_burst_on_every_sensor_during_a_long_write_is_one_hit(rig):
+    tank = out_of_reach(rig, 30)
+    # Each moment comes twice, since the directory's block is erased by every other write.
+    moments_ms = [ms for ms in range(491, 507, 3) for _ in range(2)]
+    for number, after_ms in enumerate(moments_ms):
+        writes = tank.board.report["flash_writes"]
+        tank.board.shine("engine", shot(shooter=1, counter=number))
+        for zone in SEVEN_ZONES:
+            tank.board.shine(zone, shot(shooter=50 + number), after_ms)
+        tank.run(1800, slice_ms=200)
+        if (tank.board.report["flash_writes"] - writes) % 2 == 0:
+            tank.board.shine("hull_side", shot(shooter=2, counter=number))
+            tank.run(900, slice_ms=300)
+    delivered(tank)
+    assert [code for (code,) in tank.hits("shooter") if code and code >= 50] == list(range(50, 50 + len(moments_ms)))
 
 
 def test_the_sensors_see_for_two_frames_between_one_write_and_the_next(rig):
