@@ -13,6 +13,8 @@ from bridge.links.link import PATIENCE_S
 FRAMES_PER_WRITE = 8
 WRITE_TIMEOUT_S = 1.0
 MAX_UNSENT_FRAMES = 4096
+# A driver would take some 4 kB, and once there a repeat can no longer be dropped.
+MAX_IN_DRIVER_BYTES = 256
 
 
 class PortWriter:
@@ -52,7 +54,8 @@ class PortWriter:
         """Returns what is left. The thread would first have to win the GIL from the fold that follows each `ack`."""
         if self._caught_up and self._descriptor is not None:
             with suppress(OSError):
-                return framed[os.write(self._descriptor, framed) :]
+                if self._port.out_waiting < MAX_IN_DRIVER_BYTES:
+                    return framed[os.write(self._descriptor, framed) :]
         return framed
 
     def _write_all(self) -> None:

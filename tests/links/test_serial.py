@@ -144,12 +144,16 @@ async def test_frames_stay_whole_and_in_order_as_a_port_fills_and_empties(device
     assert modem.heard() == sent
 
 
-async def test_repeats_do_not_pile_up_on_a_slow_port(device, ear, started, monkeypatch):
+@pytest.mark.parametrize("driver", ["full", "behind"])
+async def test_repeats_do_not_pile_up_on_a_slow_port(device, ear, started, monkeypatch, driver):
     modem = device().plug()
     link = await started(SerialLink(modem.name, ear))
     await until(lambda: link.up)
     write, busy, free = link._port.write, threading.Event(), threading.Event()
-    modem.hold_back()
+    if driver == "full":
+        modem.hold_back()
+    else:  # a pty never says that bytes are waiting, as a UART does
+        monkeypatch.setattr(serial.Serial, "out_waiting", 300)
     monkeypatch.setattr(link._port, "write", lambda raw: (busy.set(), free.wait(), write(raw)))
     link.send("a", b"halt a")
     await until(busy.is_set)
