@@ -226,14 +226,14 @@ class Daemon:
         for waiting, outcome in results:
             self.fleet.stored(waiting, outcome, now_ms)
         ours = [one.fact for one, outcome in results if outcome is Outcome.STORED and one.match == self.number]
-        if not ours:
-            return
-        if self.match.facts_since(min(fact.at_ms for fact in ours)) > MAX_REFOLDED_ON_LOOP:
+        if ours and self.match.facts_since(min(fact.at_ms for fact in ours)) > MAX_REFOLDED_ON_LOOP:
             await self._rescore(ours)
-        else:
+        elif ours:
             # The links write now, ahead of the fold. The loop reads nothing more until the fold is done.
             await asyncio.sleep(0)
             self._fold(ours, now_ms)
+        for waiting, _ in results:
+            self.fleet.folded(waiting)
 
     def _fold(self, facts: list[Fact], now_ms: int) -> None:
         match, before = self.match, self.match.field

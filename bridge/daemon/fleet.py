@@ -59,10 +59,7 @@ class Fleet:
 
     def stored(self, waiting: Waiting, outcome: Outcome, now_ms: int) -> None:
         """`waiting` is on disk, by this commit or an earlier one."""
-        report, event = waiting.report, waiting.fact.event
-        if isinstance(event, BatteryLevel):
-            self._level_waiting.discard(event.board)
-        if report is None:
+        if (report := waiting.report) is None:
             return
         ack = encode(Ack(board=report.board, boot=report.boot, seq=report.seq))
         for link in waiting.links:
@@ -73,6 +70,10 @@ class Fleet:
             self._count_resend(self.switchboard.contacts.get(report.board), waiting.links[0])
         elif waiting.match != self._daemon.number:
             self._daemon.notice("earlier_match", board=report.board, match=waiting.match)
+
+    def folded(self, waiting: Waiting) -> None:
+        if waiting.report is None and isinstance(level := waiting.fact.event, BatteryLevel):
+            self._level_waiting.discard(level.board)
 
     def follow(self, before: Field | None, now_ms: int) -> None:
         """Tells each board whose orders may differ from those under `before`; with None, every board."""

@@ -1,7 +1,11 @@
 """A failing disk. `tests/cli/test_run.py` does the same with writes that the system itself refuses."""
 
+import asyncio
+
+from bridge.daemon import daemon
 from bridge.journal.backups import FOLDER_NAME
 from tests.support import disk
+from tests.support.folding import stall_next_fold
 from tests.support.waiting import until
 
 
@@ -50,6 +54,27 @@ async def test_a_flat_battery_that_cannot_be_stored_yet_is_logged_once(bridge):
         for _ in range(9):
             await sherman.status(mv=100)
             bridge.pass_time(1_000)
+    await bridge.settle()
+    assert [entry["details"]["level"] for entry in await bridge.log("battery")] == ["flat"]
+
+
+async def test_a_flat_battery_that_is_stored_with_a_very_late_hit_is_logged_once(bridge, monkeypatch):
+    monkeypatch.setattr(daemon, "MAX_REFOLDED_ON_LOOP", 0)
+    await bridge.start()
+    sherman = bridge.board("sherman")
+    await bridge.command("start")
+    async with bridge.daemon.recorder.idle():
+        for _ in range(9):
+            await sherman.status(mv=100)
+            bridge.pass_time(1_000)
+        waiting = len(bridge.daemon.recorder)
+        late = asyncio.create_task(sherman.hit(age=15_000))
+        await until(lambda: len(bridge.daemon.recorder) > waiting)
+        folding, go_on = stall_next_fold(monkeypatch)
+    await until(folding.is_set)
+    await sherman.status(mv=100)
+    go_on.set()
+    await late
     await bridge.settle()
     assert [entry["details"]["level"] for entry in await bridge.log("battery")] == ["flat"]
 

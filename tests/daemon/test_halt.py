@@ -1,15 +1,14 @@
 import asyncio
-from threading import Event
 
 import pytest
 
 from bridge.daemon import daemon
 from bridge.errors import Refused
-from bridge.match.match import Match
 from bridge.match.setup import Setup
 from tests.support import disk
 from tests.support.bridge import DUEL
-from tests.support.waiting import PATIENCE_S, until
+from tests.support.folding import stall_next_fold
+from tests.support.waiting import until
 
 STOPPED = {"left": 0, "right": 0, "turret": False, "gun": False, "lamp": "halt"}
 
@@ -50,19 +49,6 @@ async def test_halt_goes_out_before_it_is_stored(bridge):
         await bridge.board("sherman").state(**STOPPED)
         assert not halting.done()
     assert await halting
-
-
-def stall_next_fold(monkeypatch):
-    add, folding, go_on = Match.add, Event(), Event()
-
-    def slow_add(match, facts, now_ms):
-        monkeypatch.setattr(Match, "add", add)
-        folding.set()
-        assert go_on.wait(PATIENCE_S)
-        return add(match, facts, now_ms)
-
-    monkeypatch.setattr(Match, "add", slow_add)
-    return folding, go_on
 
 
 async def test_halt_does_not_wait_for_a_very_late_hit_to_be_folded(bridge, monkeypatch):
