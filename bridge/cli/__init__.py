@@ -5,6 +5,7 @@ Its `EXAMPLES` close its help. A module whose name starts with `_` is shared by 
 keyword ends in `_`, as its function does.
 """
 
+import errno
 import io
 import os
 import pkgutil
@@ -45,7 +46,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except Refused as error:
         _fail(EXIT_REFUSED, str(error))
     except OSError as error:
-        _fail(EXIT_BAD_INPUT, f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        _fail(EXIT_BAD_INPUT, f"{cause}: free some space on that disk" if error.errno == errno.ENOSPC else cause)
     except Exception as error:
         if os.environ.get("TANKBRIDGE_TRACEBACK"):
             raise

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from bridge.cli._client import UNREACHABLE, Client
 from bridge.daemon.folder import DataFolder, Running
+from bridge.daemon.opening import has_journal
 from bridge.errors import BadInput
 from bridge.journal import layout
 from bridge.links.address import BrokerAddress, Embedded, explain_bind_error
@@ -37,7 +38,7 @@ class Finding(NamedTuple):
 def examine(
     folder: DataFolder, http: tuple[str, int], ports: Sequence[str], mqtt: Embedded | BrokerAddress | None, *, lan: bool
 ) -> Iterator[Finding]:
-    trials = [_Trial(partial(port_link, port)) for port in named_ports(ports)]
+    trials = {port: _Trial(partial(port_link, port)) for port in named_ports(ports)}
     yield from _disk(folder)
     try:
         running = folder.running()
@@ -47,10 +48,10 @@ def examine(
         running = None if isinstance(error, OSError) else folder.running()
         yield Finding(False, str(error))
     if running:
-        yield from _daemon(folder, running)
+        yield from _daemon(folder, running, list(trials))
     else:
         yield from _listening_ports(http, mqtt, lan=lan)
-        yield from (trial.finding("opens", "does not open: check the far end") for trial in trials)
+        yield from (trial.finding("opens", "does not open: check the far end") for trial in trials.values())
     yield from _usb_ports(expected=scans(ports))
     if isinstance(mqtt, BrokerAddress):
         trial = _Trial(partial(MqttLink, mqtt, announce=False))
@@ -78,7 +79,7 @@ def _stored(folder: DataFolder) -> Iterator[Finding]:
         if os.name == "posix" and path.exists() and path.stat().st_mode & 0o077:
             yield Finding(False, f"other users can read the secrets in {path}: run `chmod 600` on it")
     folder.passwords()
-    if (journal := folder.path / layout.FILE_NAME).exists():
+    if has_journal(journal := folder.path / layout.FILE_NAME):
         layout.verify(journal)
         yield Finding(True, "the journal is sound")
 
@@ -105,7 +106,7 @@ def _addresses(
         yield Finding(False, "boards on Wi-Fi cannot reach the running bridge: start it again with --lan")
 
 
-def _daemon(folder: DataFolder, running: Running) -> Iterator[Finding]:
+def _daemon(folder: DataFolder, running: Running, ports: Sequence[str]) -> Iterator[Finding]:
     """Its ports are its own, so it is asked how they are."""
     try:
         state = Client(running.url).get("/api/state")
@@ -115,6 +116,9 @@ def _daemon(folder: DataFolder, running: Running) -> Iterator[Finding]:
     yield Finding(True, f"the bridge is running at {running.url}")
     for link in state["links"]:
         yield Finding(link["up"] and not link["problem"], link["problem"] or f"{link['name']} is up")
+    for port in ports:
+        if port not in (link["name"] for link in state["links"]):
+            yield Finding(False, f"the running bridge does not use {port}: start it again with --serial {port}")
     for alert in state["alerts"]:
         yield Finding(False, alert["text"])
     try:

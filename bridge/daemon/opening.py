@@ -1,6 +1,7 @@
 """Start-up: what the data folder holds, checked before anything is written to it."""
 
 import sqlite3
+from pathlib import Path
 from typing import NamedTuple
 
 from bridge.errors import BadInput
@@ -19,12 +20,17 @@ class Holdings(NamedTuple):
         return max([self.latest.opened_ms, *(fact.at_ms for fact in self.latest.facts)]) if self.latest else 0
 
 
+def has_journal(path: Path) -> bool:
+    """False only where there has never been one."""
+    # An empty journal in its place would hide the loss, and its backups would in time displace the real ones.
+    if not path.exists() and (layout.write_ahead_log(path).exists() or backups(path)):
+        raise layout.Damaged(path, "it is missing")
+    return path.exists()
+
+
 def take_stock(archive: Archive) -> Holdings:
     path = archive.path
-    if not path.exists():
-        # An empty journal here would hide the loss, and its backups would in time displace the real ones.
-        if layout.write_ahead_log(path).exists() or backups(path):
-            raise layout.Damaged(path, "it is missing")
+    if not has_journal(path):
         try:
             layout.create(path)
         except (OSError, sqlite3.Error) as error:

@@ -70,6 +70,9 @@ def write_private(path: Path, text: str) -> None:
             file.flush()
             os.fsync(handle)
         os.replace(draft, path)
+    except OSError as error:
+        error.filename = error.filename or str(path)  # a failed write names no file
+        raise
     finally:
         Path(draft).unlink(missing_ok=True)
 

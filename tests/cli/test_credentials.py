@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 
 import pytest
 
@@ -28,6 +30,16 @@ def test_a_token_from_the_environment_cannot_be_replaced(tankbridge, tmp_path, m
     monkeypatch.setenv("TANKBRIDGE_TOKEN", "given")
     assert json.loads(tankbridge("credentials", "--referee", "--data", tmp_path).out) == {"token": "given"}
     assert tankbridge("credentials", "--referee", "--replace", "--data", tmp_path).code == 2
+
+
+def test_a_full_disk_is_named_with_its_fix(tankbridge, tmp_path, monkeypatch):
+    def no_space(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", no_space)
+    outcome = tankbridge("credentials", "--referee", "--data", tmp_path)
+    assert outcome.code == 2
+    assert outcome.err == f"{tmp_path / 'token'}: No space left on device: free some space on that disk\n"
 
 
 def test_mosquittos_files_are_private_and_hold_no_password(tankbridge, tmp_path):

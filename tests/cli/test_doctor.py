@@ -72,6 +72,12 @@ def test_a_changed_address_names_the_boards_that_point_at_the_old_one(faults, fo
     assert faults().startswith("FAULT  pak, tiger will look for the broker at 192.168.1.7, which")
 
 
+def test_a_journal_that_has_gone_missing(faults, folder):
+    (folder.path / "backups").mkdir(parents=True)
+    (folder.path / "backups/000001-match-1.sqlite").touch()
+    assert "(it is missing) and has been left as it is: run `tankbridge restore`" in faults()
+
+
 def test_stored_files(faults, folder):
     folder.token()
     (folder.path / "token").chmod(0o644)
@@ -107,7 +113,9 @@ async def test_a_running_bridge_is_asked_how_it_is(faults, folder, bridge, tmp_p
         Login("tiger", "old")
     )
     tiger.writer.close()
-    found = await asyncio.to_thread(faults, "--http", bridge.url.removeprefix("http://"))
+    ports = "--serial", tmp_path / "unplugged", "--serial", "COM7"
+    found = await asyncio.to_thread(faults, "--http", bridge.url.removeprefix("http://"), *ports)
+    assert found.count("does not use") == found.count("start it again with --serial COM7") == 1
     for fault in ("unplugged is not there", "tiger: its login was refused", "start it again with --lan"):
         assert fault in found
     assert "in use" not in found
