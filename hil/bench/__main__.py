@@ -29,7 +29,9 @@ def main() -> None:
         report.add(figures)
         shown = ", ".join(f"{name} {value:.4g}" for name, value in figures.items())
         print(f"{time.monotonic() - began:4.0f} s  {shown}", file=sys.stderr)
+        os.sync()  # or the next trial's commits would wait for what this one left unwritten
 
+    os.sync()
     # Not in /tmp, which may be memory, where an fsync costs nothing.
     with tempfile.TemporaryDirectory(prefix="bench-", dir=options.scratch) as folder:
         scratch = Path(folder).resolve()

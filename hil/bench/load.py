@@ -84,7 +84,7 @@ class Fleet:
 
     def warm_up(self) -> None:
         """Returns once every board has been answered, and then some, so that a JIT has compiled its hot path."""
-        self.flood(hits=20 * len(self.boards))
+        self.flood(hits=20 * len(self.boards), seconds=PATIENCE_S)
         self.idle(0.3)
 
     def idle(self, seconds: float) -> None:

@@ -87,7 +87,7 @@ class Report:
         yield self._under("Start to ready with 5,000 entries", "start long", 2, " s")
         # A backlog would show as a delay that grows far past the two commits which a hit may wait for.
         holds, acks = median(self.figures["slow ack p99"]) < 150, f"`ack` p99 {self._n('slow ack p99', ' ms')}"
-        yield "30 ms fsync: hits a second", self._n("slow rate"), acks, "200 offered, no backlog", _verdict(holds)
+        yield "30 ms fsync: hits a second", self._n("slow rate"), acks, "200 offered; p99 under 150 ms", _verdict(holds)
         yield self._under("30 ms fsync: heartbeat to its answer, p99", "slow heartbeat p99", 20, " ms")
         yield self._under("30 ms fsync: reading `/api/state`, p99", "slow page p99", 20, " ms")
         yield self._under("Idle: 20 tanks, embedded broker, one page", "idle embedded", 3, "% of a core")

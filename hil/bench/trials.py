@@ -22,6 +22,7 @@ FLOOD_S = 3
 IDLE_TANKS = 20
 IDLE_S = 5
 LATE_MS = 200
+COST_S = 1
 
 
 def spread_ms(name: str, delays_s: Sequence[float]) -> Figures:
@@ -31,7 +32,7 @@ def spread_ms(name: str, delays_s: Sequence[float]) -> Figures:
 
 def acknowledgement(program: Program, link: Link, bench: Bench) -> Figures:
     with bench.field(program, link, TANKS) as (subject, fleet):
-        fleet.warm_up()
+        _run_in(fleet)
         delays = fleet.steady(HITS_PER_S, STEADY_S)
         return spread_ms(f"ack {program} {link}", delays.ack) | {
             f"steady memory {program} {link}": subject.resident_mb()
@@ -41,7 +42,7 @@ def acknowledgement(program: Program, link: Link, bench: Bench) -> Figures:
 def reaction(bench: Bench) -> Figures:
     with bench.field("tankbridge", "mosquitto", TANKS) as (subject, fleet):
         fleet.open_pages(subject.port, PAGES)
-        fleet.warm_up()
+        _run_in(fleet)
         delays = fleet.steady(HITS_PER_S, STEADY_S, cripple=True)
     return spread_ms("state", delays.state) | spread_ms("pages", delays.pages)
 
@@ -117,13 +118,23 @@ def club(link: Link, tanks: int, bench: Bench) -> Figures:
     return spread_ms(f"club {link} {tanks}", delays.ack) | {f"club {link} {tanks} cpu": share * 100}
 
 
+def _run_in(fleet: Fleet) -> None:
+    """A flood fills the floor's write-ahead log, but not the daemon's, and a log that is still growing syncs slower."""
+    fleet.warm_up()
+    fleet.steady(2 * HITS_PER_S, 2)
+
+
 def _cost_of_a_hit(name: str, subject: Subject, fleet: Fleet) -> Figures:
-    figures = {}
-    fleet.idle(1.2)  # every board is heard again, and a late hit falls after the flood
-    for timing, ages_ms in (("on time", [0]), ("late", [0, LATE_MS])):
+    def cpu_s(work: Callable[[], object]) -> float:
         before_s = subject.cpu_s()
-        hits = len(fleet.steady(100, 1.5, ages_ms=ages_ms).ack)
-        figures[f"cost {timing} {name}"] = (subject.cpu_s() - before_s) / hits * 1000
+        work()
+        return subject.cpu_s() - before_s
+
+    fleet.idle(1.2)  # every board is heard again, and a late hit falls after the flood
+    figures, heartbeats_s = {}, cpu_s(partial(fleet.idle, COST_S))
+    for timing, ages_ms in (("on time", [0]), ("late", [0, LATE_MS])):
+        hits_s = cpu_s(partial(fleet.steady, HITS_PER_S, COST_S, ages_ms=ages_ms)) - heartbeats_s
+        figures[f"cost {timing} {name}"] = hits_s / (HITS_PER_S * COST_S) * 1000
     return figures
 
 
