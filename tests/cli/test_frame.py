@@ -60,7 +60,11 @@ def test_a_mistyped_command_gets_a_suggestion(tankbridge):
     [
         (BadInput("one", "two"), 2, "one\ntwo\n"),
         (Refused(line("http.token")), 1, "token"),
-        (OSError(28, "No space left on device", "token"), 2, "token: No space left on device\n"),
+        (
+            OSError(28, "No space left on device", "token"),
+            2,
+            "token: No space left on device: free some space on that disk\n",
+        ),
         (KeyError("oops"), 70, "TANKBRIDGE_TRACEBACK"),
     ],
 )
