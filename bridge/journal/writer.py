@@ -1,16 +1,16 @@
 """The one connection that writes. It lives on a thread of its own, since an SD card's fsync takes tens of ms."""
 
-import asyncio
 import json
 import sqlite3
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from pydantic_core import to_json
 
 from bridge.journal.layout import DiskTrouble
 from bridge.journal.rows import Batch, FactRow, Outcome
+from bridge.journal.worker import Worker
 
 # A board that reboots in a loop must not fill the disk with clocks.
 CLOCKS_KEPT_PER_BOARD = 16
@@ -21,8 +21,10 @@ SELECT json_group_array(json_array(facts.scope, facts.id, facts.board_ms))
 FROM json_each(?) AS asked CROSS JOIN facts
 WHERE facts.scope = json_extract(asked.value, '$[0]') AND facts.id = json_extract(asked.value, '$[1]')
 """
+INSERT = "INSERT INTO facts (match, id, at_ms, event, board_ms, scope, checksum)"
+APPEND_ONE = f"{INSERT} VALUES (?, ?, ?, ?, ?, ?, ?)"
 APPEND = f"""
-INSERT INTO facts (match, id, at_ms, event, board_ms, scope, checksum)
+{INSERT}
 SELECT {", ".join(f"json_extract(value, '$[{column}]')" for column in range(7))} FROM json_each(?)
 """
 TRIM_CLOCKS = f"""
@@ -35,16 +37,16 @@ DELETE FROM clocks WHERE rowid IN (
 class Writer:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="journal")
+        self._thread = Worker("journal")
         self._database: sqlite3.Connection | None = None
 
     async def commit(self, batch: Batch) -> list[Outcome]:
         """Returns, once the batch is on disk, what became of each of its facts. Raises DiskTrouble."""
-        return await asyncio.get_running_loop().run_in_executor(self._thread, self._commit, batch)
+        return await self._thread.run(partial(self._commit, batch))
 
     async def close(self) -> None:
-        await asyncio.get_running_loop().run_in_executor(self._thread, self._disconnect)
-        self._thread.shutdown()
+        await self._thread.run(self._disconnect)
+        self._thread.finish()
 
     def connect(self) -> sqlite3.Connection:
         database = sqlite3.connect(f"{self._path.resolve().as_uri()}?mode=rw", uri=True, isolation_level=None)
@@ -103,7 +105,11 @@ def _append(database: sqlite3.Connection, facts: list[FactRow]) -> list[Outcome]
 
 
 def _insert(database: sqlite3.Connection, facts: list[FactRow]) -> None:
-    database.execute(APPEND, (to_json([(*fact, fact.scope, fact.checksum) for fact in facts]).decode(),))
+    rows = [(*fact, fact.scope, fact.checksum) for fact in facts]
+    if len(rows) == 1:  # the usual case, and quicker
+        database.execute(APPEND_ONE, rows[0])
+    else:
+        database.execute(APPEND, (to_json(rows).decode(),))
 
 
 def _keep_the_rest(database: sqlite3.Connection, batch: Batch) -> None:
