@@ -174,7 +174,8 @@ async def test_a_form_asks_what_the_rules_hang_on(bridge, browser):
 
     # A towed gun takes every hit alike, so it has no zone to ask for.
     await card(page, "pak").tap()
-    await expect(sheet(page).get_by_role("button", name="Belly")).to_have_count(0)
+    await expect(sheet(page)).to_contain_text("can be captured only once a belly hit")
+    await expect(sheet(page).get_by_role("button", name="Belly", exact=True)).to_have_count(0)
     for name in ("Enter a hit", "Small calibre"):
         await tap(sheet(page), name, exact=False)
     await submit(page, "Confirm the hit")

@@ -43,7 +43,8 @@ def test_connections_that_stall_one_after_another_never_fill_lwips_memory(rig):
     assert tank.board.restarts == []
     sent = [split_packets(backlog)[0] for backlog in tank.board.wifi.backlogs.values()]
     assert all(any(b'"hit"' in packet for packet in packets) for packets in sent[:4]), "each is still of use"
-    assert len(sent[2]) > len(sent[1]), "the first one's memory comes back"
+    # That happens late in the third, which has a resend left or not by chance. The fourth has the room all its life.
+    assert len(sent[3]) > len(sent[1]), "the first one's memory comes back"
 
 
 def test_a_network_that_is_lost_just_after_joining_is_joined_again_at_once(rig):
