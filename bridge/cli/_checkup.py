@@ -38,7 +38,8 @@ class Finding(NamedTuple):
 def examine(
     folder: DataFolder, http: tuple[str, int], ports: Sequence[str], mqtt: Embedded | BrokerAddress | None, *, lan: bool
 ) -> Iterator[Finding]:
-    trials = {port: _Trial(partial(port_link, port)) for port in named_ports(ports)}
+    named = named_ports(ports)
+    trials = [_Trial(partial(port_link, port)) for port in named]
     yield from _disk(folder)
     try:
         running = folder.running()
@@ -48,10 +49,10 @@ def examine(
         running = None if isinstance(error, OSError) else folder.running()
         yield Finding(False, str(error))
     if running:
-        yield from _daemon(folder, running, list(trials))
+        yield from _daemon(folder, running, named)
     else:
         yield from _listening_ports(http, mqtt, lan=lan)
-        yield from (trial.finding("opens", "does not open: check the far end") for trial in trials.values())
+        yield from (trial.finding("opens", "does not open: check the far end") for trial in trials)
     yield from _usb_ports(expected=scans(ports))
     if isinstance(mqtt, BrokerAddress):
         trial = _Trial(partial(MqttLink, mqtt, announce=False))

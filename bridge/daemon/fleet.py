@@ -72,7 +72,7 @@ class Fleet:
             self._daemon.notice("earlier_match", board=report.board, match=waiting.match)
 
     def folded(self, waiting: Waiting) -> None:
-        if waiting.report is None and isinstance(level := waiting.fact.event, BatteryLevel):
+        if isinstance(level := waiting.fact.event, BatteryLevel):
             self._level_waiting.discard(level.board)
 
     def follow(self, before: Field | None, now_ms: int) -> None:

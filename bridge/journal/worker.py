@@ -1,4 +1,4 @@
-"""A thread for the loop to wait on. `run_in_executor` chains two futures, which adds a tenth to a hit's delay."""
+"""A thread for the loop to wait on. `run_in_executor` chains two futures, and each `ack` would wait for both."""
 
 import asyncio
 import threading
