@@ -20,7 +20,8 @@ from bridge.rulesets.common.notices import BatteryLevel
 from bridge.rulesets.common.state import State
 from bridge.storage.journal.tables import BatteryRow
 from bridge.storage.journal.writer import Receipt
-from bridge.wire.messages import Ack, Report, Status, Uplink, encode
+from bridge.wire.messages import Report, Status, Uplink, acknowledgement, encode
+from bridge.wire.remarks import OTHER_FOLDER
 
 # Enough for a battery curve, at a tenth of the heartbeats.
 BATTERY_SAMPLE_MS = 10_000
@@ -96,7 +97,7 @@ class Fleet:
             self.hear(contact, link, message, now_ms)
 
     def noise(self, link: Link, raw: bytes, reason: str) -> None:
-        self.switchboard.traffic[link].refused(self._time.now_ms(), raw, reason)
+        self.switchboard.noise(link, raw, reason, self._time.now_ms())
 
     def changed(self, link: Link) -> None:
         self.switchboard.add(link)
@@ -112,6 +113,7 @@ class Fleet:
             self._order(contact.board, now_ms)
         if self._is_elsewhere(message):
             self.boards.overhear(contact.board, now_ms)  # it is not ours to acknowledge, so its board keeps it
+            self.switchboard.complaints.note(link, contact.board, [OTHER_FOLDER], now_ms, boot=message.boot)
         else:
             self._hear_event(contact, link, message, now_ms)
 
@@ -119,7 +121,7 @@ class Fleet:
         """`waiting` is on disk, by this commit or an earlier one."""
         if (report := waiting.report) is None:
             return
-        ack = encode(Ack(board=report.board, folder=report.folder, boot=report.boot, seq=report.seq))
+        ack = acknowledgement(report)
         for link in waiting.links:
             self.switchboard.send(link, report.board, ack, now_ms)
         if receipt is Receipt.CONFLICT:

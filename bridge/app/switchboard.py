@@ -5,6 +5,7 @@ from collections import defaultdict
 import structlog
 
 from bridge.app.alerts import Alerts
+from bridge.app.complaints import Complaints
 from bridge.app.feed import Feed
 from bridge.app.limits import EVENTS_AT_ONCE, EVENTS_PER_S, MAX_BOARDS, MESSAGES_PER_S, Allowance
 from bridge.app.notices import Notices
@@ -14,6 +15,7 @@ from bridge.boards.downlink import Downlink
 from bridge.boards.roll import SILENCE_MS, Boards
 from bridge.links.link import Link
 from bridge.wire.messages import BadFrame, Overheard, Uplink, parse_uplink
+from bridge.wire.remarks import explain_noise, wrong_topic
 
 log = structlog.get_logger()
 
@@ -67,6 +69,7 @@ class Switchboard:
         self._alerts, self._notices, self._feed = alerts, notices, feed
         self.contacts: dict[str, Contact] = {}
         self.traffic: defaultdict[Link, Traffic] = defaultdict(Traffic)
+        self.complaints = Complaints()
         self._next_sweep_ms = 0
 
     def take(self, link: Link, payload: bytes, board: str | None, now_ms: int) -> tuple[Contact, Uplink] | None:
@@ -75,11 +78,14 @@ class Switchboard:
         try:
             message = parse_uplink(payload)
         except BadFrame as error:
-            if isinstance(error, Overheard) and error.folder != self._folder:
+            if not isinstance(error, Overheard):
+                self.complaints.note(link, board or error.board, error.remarks, now_ms)
+            elif error.is_state and error.folder != self._folder:
                 self._alerts.show("other_bridge", now_ms=now_ms)
             traffic.refused(now_ms, payload, "bad_message", str(error))
             return None
-        if board not in (None, message.board):
+        if board is not None and board != message.board:
+            self.complaints.note(link, board, [wrong_topic(board, message.board)], now_ms)
             traffic.refused(now_ms, payload, "wrong_topic", "the topic and `board` differ")
             return None
         if message.sim and not self._may_stand_in(message.board, now_ms):
@@ -93,11 +99,19 @@ class Switchboard:
             traffic.refused(now_ms, payload, "over_limit")
             return None
         traffic.took(now_ms, payload)
+        if message.remarks:
+            self.complaints.note(link, message.board, message.remarks, now_ms, boot=message.boot)
         if contact.silent(now_ms):
             self._feed.publish()
         self._note_nature(contact, now_ms, simulated=bool(message.sim))
         contact.heard_ms = contact.links[link] = now_ms
         return contact, message
+
+    def noise(self, link: Link, raw: bytes, reason: str, now_ms: int) -> None:
+        remark = explain_noise(raw, reason)
+        self.traffic[link].refused(now_ms, raw, reason, remark.text if remark else "")
+        if remark:
+            self.complaints.note(link, None, [remark], now_ms)
 
     def add(self, link: Link) -> None:
         self.traffic.setdefault(link, Traffic())

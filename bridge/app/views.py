@@ -90,10 +90,18 @@ class TrafficView(LinkView):
     frames: list[FrameView]
 
 
+class ComplaintView(TypedDict):
+    text: str
+    count: int
+    at_ms: int  # of the latest
+    fault: bool  # False for the little noise that any line has
+
+
 class DiagnosticsView(TypedDict):
     now_ms: int
     waiting_for_disk: int
     logins: dict[str, str]
+    complaints: list[ComplaintView]
     links: list[TrafficView]
 
 
@@ -151,6 +159,7 @@ def diagnostics(daemon: Daemon) -> DiagnosticsView:
         "now_ms": daemon.now_ms(),
         "waiting_for_disk": len(daemon.pending),
         "logins": dict(daemon.refused_logins()),
+        "complaints": _complaints(daemon),
         "links": [_traffic(daemon, link, traffic) for link, traffic in daemon.fleet.switchboard.traffic.items()],
     }
 
@@ -200,6 +209,20 @@ def _board(daemon: Daemon, name: str, now_ms: int) -> BoardView:
         "foreign": daemon.fleet.is_foreign(name),
         "simulated": contact.simulated,
     }
+
+
+def _complaints(daemon: Daemon) -> list[ComplaintView]:
+    switchboard = daemon.fleet.switchboard
+    statuses = (board.status for board in daemon.fleet.boards.known.values() if board.status)
+    return [
+        {
+            "text": one.text,
+            "count": one.count,
+            "at_ms": one.at_ms,
+            "fault": one.is_fault(switchboard.traffic[one.link].received),
+        }
+        for one in switchboard.complaints.standing(daemon.now_ms(), {one.board: one for one in statuses})
+    ]
 
 
 def _traffic(daemon: Daemon, link: Link, traffic: Traffic) -> TrafficView:

@@ -90,7 +90,7 @@ class Playback:
             facts = [clash(message, self.now_ms)] if isinstance(first, Reported) and first.ms != message.ms else []
         self.match.add(facts, self.now_ms)
         if isinstance(message, BadBody):
-            raise BadFrame(message.problem)
+            raise BadFrame(*message.remarks)
 
 
 def _comes_of(malformed_lines: str, problem: str) -> bool:

@@ -144,11 +144,14 @@ def _daemon(folder: DataFolder, running: Running, ports: Sequence[str]) -> Itera
     for alert in state["alerts"]:
         yield Finding(False, alert["text"])
     try:
-        logins = Client(running.url, token=folder.kept_token()).get("/api/diagnostics")["logins"]
+        found = Client(running.url, token=folder.kept_token()).get("/api/diagnostics")
     except UNREACHABLE:
-        yield Finding(False, "cannot see refused logins without the token: set TANKBRIDGE_TOKEN as it is for `run`")
-    else:
-        yield from (Finding(False, f"{login}: {problem}") for login, problem in logins.items())
+        yield Finding(False, "cannot see what is refused without the token: set TANKBRIDGE_TOKEN as it is for `run`")
+        return
+    yield from (Finding(False, f"{login}: {problem}") for login, problem in found["logins"].items())
+    for one in found["complaints"]:
+        times = "once," if one["count"] == 1 else f"{one['count']:,} times, the last"
+        yield Finding(not one["fault"], f"{one['text']} ({times} {(found['now_ms'] - one['at_ms']) // 1000} s ago)")
 
 
 def _listening_ports(http: tuple[str, int], mqtt: Embedded | BrokerAddress | None, *, lan: bool) -> Iterator[Finding]:

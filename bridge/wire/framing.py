@@ -5,9 +5,9 @@ from typing import NamedTuple
 from zlib import crc32
 
 MAX_PAYLOAD_BYTES = 1024
-TRAILER_BYTES = len(b"*00000000\r")
-MAX_LINE_BYTES = MAX_PAYLOAD_BYTES + TRAILER_BYTES
-TRAILER = re.compile(rb"\*[0-9a-fA-F]{8}")
+MAX_LINE_BYTES = MAX_PAYLOAD_BYTES + len(b"*00000000\r")
+# As C prints it by habit: in capitals, with no leading zeros, after 0x, sign-extended, padded, or with its closing 0.
+CRC = re.compile(rb" *(?:0x)?(?:f{8})?([0-9a-f]{1,8})[ \t\0]*", re.IGNORECASE)
 # A line is searched this many times for a frame behind noise, which bounds the cost of a line full of braces.
 MAX_STARTS = 8
 
@@ -30,22 +30,24 @@ class Deframer:
         self._line = b""
 
     def feed(self, data: bytes) -> list[bytes | Noise]:
-        *lines, rest = (self._line + data).split(b"\n")
+        # A console adds a CR of its own to a line's end, so any run of CR and LF is one end.
+        *lines, rest = (self._line + data).replace(b"\r", b"\n").split(b"\n")
         # One byte past the limit is enough to know that the line was too long.
         self._line = rest[: MAX_LINE_BYTES + 1]
-        return [_unframe(line) for line in lines if line not in (b"", b"\r")]
+        return [_unframe(line) for line in lines if line]
 
 
 def _unframe(line: bytes) -> bytes | Noise:
     if len(line) > MAX_LINE_BYTES:
         return Noise(line[:MAX_LINE_BYTES], "too_long")
-    line = line.removesuffix(b"\r")
-    body, trailer = line[:-9], line[-9:]
-    if not TRAILER.fullmatch(trailer):
-        return Noise(line, "chatter")
+    body, star, trailer = line.rpartition(b"*")
     if len(body) > MAX_PAYLOAD_BYTES:
         return Noise(line, "too_long")
-    crc, start = int(trailer[1:], 16), 0
+    if star and trailer == b"%08x" % crc32(body):
+        return body
+    if not (star and (written := CRC.fullmatch(trailer)) and (len(trailer) == 8 or b"{" in body)):
+        return Noise(line, "chatter")
+    crc, start = int(written[1], 16), 0
     # Boot chatter may end without a newline, leaving a good frame at the end of its line.
     for _ in range(MAX_STARTS):
         if crc32(body[start:]) == crc:

@@ -1,23 +1,26 @@
 """The messages of wire protocol version 1. Unknown fields are ignored, so that a newer board still plays."""
 
-from contextlib import suppress
-from math import isfinite
-from typing import Annotated, Any, Literal
+import json
+import re
+from typing import Annotated, Any, ClassVar, Literal, cast
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, WrapValidator
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic.fields import FieldInfo
 from pydantic_core import from_json
 
 from bridge.rulesets.common.terms import BOARD_PATTERN, Calibre, Shell, Zone
-from bridge.schema import problems
+from bridge.schema import fold, problems, quote, unknown
 from bridge.wire.framing import MAX_PAYLOAD_BYTES
+from bridge.wire.habits import meaning
+from bridge.wire.remarks import TOO_LONG, Outcome, Remark, refused
 
 VERSION = 1
 MAX_COUNT = 2**53 - 1  # the largest whole number that every JSON reader keeps exact
-MEASUREMENTS = ("ms", "age", "mv", "rssi")
 
 Count = Annotated[int, Field(ge=0, le=MAX_COUNT)]
-Seq = Annotated[int, Field(ge=1, le=MAX_COUNT)]
 Tag = Annotated[str, Field(pattern=r"^[a-z0-9_-]{1,16}$")]
+# A board that names a stop gets that name back as it spelt it.
+StopName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,16}$")]
 ShotCounter = Annotated[int, Field(ge=0, le=15)]
 Code = Literal[
     "native",
@@ -34,30 +37,32 @@ Code = Literal[
 ]
 
 
-def _none_if_invalid(value: Any, validate: Any) -> Any:
-    with suppress(ValidationError):
-        return validate(value)
-    return None
-
-
-# A board whose extra details are odd is still alive, and its battery still matters.
-Detail = WrapValidator(_none_if_invalid)
+class Detail:
+    """Marks a field that is dropped if it is odd. Its board is still alive, and the rest of its message matters."""
 
 
 class BadFrame(Exception):
-    """A message without a readable identity. It cannot be acknowledged."""
+    """A message without a readable identity. It cannot be acknowledged. `board` is its sender, if that can be read."""
+
+    def __init__(self, *remarks: Remark, board: str | None = None) -> None:
+        super().__init__("; ".join(remark.text for remark in remarks))
+        self.remarks, self.board = remarks, board
 
 
 class Overheard(BadFrame):
-    """A bridge's own `state`, as a shared radio channel carries it to every other."""
+    """A bridge's own message, as a shared radio channel carries it to every other."""
 
-    def __init__(self, folder: object) -> None:
-        super().__init__("this is a bridge's message to a board")
-        self.folder = folder
+    def __init__(self, folder: object, *, is_state: bool) -> None:
+        super().__init__(refused("overheard", "this is a bridge's message to a board"))
+        self.folder, self.is_state = folder, is_state
 
 
 class _Uplink(BaseModel):
     model_config = ConfigDict(frozen=True, strict=True)
+
+    # These two are not on the wire. Only a message that was not well formed has its own.
+    remarks: ClassVar[tuple[Remark, ...]] = ()
+    boot_as_sent: ClassVar[object] = None
 
     v: Annotated[int, Field(ge=VERSION, le=VERSION)]
     board: Annotated[str, Field(pattern=BOARD_PATTERN)]
@@ -71,22 +76,23 @@ class Status(_Uplink):
 
     type: Literal["status"]
     ms: Count
-    mv: Annotated[int, Field(ge=0, le=1_000_000)] | None = None
-    rev: Count | None = None
+    mv: Annotated[Annotated[int, Field(ge=0, le=1_000_000)] | None, Detail] = None
+    rev: Annotated[Count | None, Detail] = None
     fw: Annotated[Annotated[str, Field(max_length=64)] | None, Detail] = None
     zones: Annotated[list[Zone] | None, Detail] = None
     rssi: Annotated[Annotated[int, Field(ge=-255, le=255)] | None, Detail] = None
     drive: Annotated[Literal["tracks", "mixed", "switch", "none"] | None, Detail] = None
+    wifi: Annotated[str | None, Detail] = Field(None, description="Why its Wi-Fi is down.")
     dropped: Annotated[Count | None, Detail] = None
     freed: Annotated[bool | None, Detail] = None
-    halt: Annotated[Tag | None, Detail] = Field(None, description="The name of the stop that it is under.")
+    halt: Annotated[StopName | None, Detail] = Field(None, description="The name of the stop that it is under.")
     unkept: Annotated[bool | None, Detail] = Field(None, description="That stop would not outlast a power cut yet.")
     tied: Annotated[bool | None, Detail] = Field(None, description="It leaves its folder only if it is taken over.")
     rival: Annotated[bool | None, Detail] = Field(None, description="It hears two bridges.")
 
 
 class _Identified(_Uplink):
-    seq: Seq
+    seq: Count
 
     @property
     def id(self) -> str:
@@ -108,7 +114,7 @@ class HitReport(_Report):
     zone: Zone
     zones: Annotated[list[Zone] | None, Detail] = Field(None, description="Every zone that this one shot lit.")
     code: Code | None = None
-    shooter: Annotated[int, Field(ge=0, le=127)] | None = None
+    shooter: Annotated[int, Field(ge=1, le=127)] | None = None
     calibre: Calibre | None = None
     moving: bool | None = None
 
@@ -132,41 +138,99 @@ Uplink = Status | Report
 UPLINK: TypeAdapter[Status | HitReport | ShotReport] = TypeAdapter(
     Annotated[Status | HitReport | ShotReport, Field(discriminator="type")]
 )
+KINDS: dict[str, type[_Uplink]] = {"status": Status, "hit": HitReport, "shot": ShotReport}
+MAX_CAUSES = 3
+# Where pydantic's own words would not tell a maker what to do.
+FIXES = {
+    "v": "send 1",
+    "board": "use 1 to 32 of a-z in lower case, 0-9, '_' and '-'",
+    "boot": "use 1 to 16 of a-z, 0-9, '_' and '-', such as a random number in hex",
+    "ms": "send the milliseconds since power-up, unsigned, as %lu prints them",
+    "shot": "send the gun's counter modulo 16",
+}
 
 
 def parse_uplink(payload: bytes) -> Uplink:
+    """Raises BadFrame."""
     if len(payload) > MAX_PAYLOAD_BYTES:
-        raise BadFrame(f"a message of {len(payload)} bytes is over the limit of {MAX_PAYLOAD_BYTES}")
+        raise BadFrame(TOO_LONG)
     try:
-        data = _tidied(from_json(payload))
-    except ValueError:
-        raise BadFrame("the message is not JSON") from None
-    try:
-        return UPLINK.validate_python(data)
-    except ValidationError as error:
-        # The first part of a path is the message's type.
-        problem = "; ".join(str(one._replace(path=one.path[1:])) for one in problems(error)[:3])
-    if isinstance(data, dict) and data.get("type") == "state":
-        raise Overheard(data.get("folder"))
-    if isinstance(data, dict) and data.get("type") not in ("status", "ack"):
-        with suppress(ValidationError):
-            return BadBody.model_validate(data | {"problem": problem})
-    raise BadFrame(problem)
+        return UPLINK.validate_json(payload)
+    except ValidationError:
+        return _make_out(_fields_of(payload))
 
 
-def _tidied(data: Any) -> Any:
-    """Other people's boards write null for what they leave out, 3.0 for 3, and a measurement with its fraction."""
+def _fields_of(payload: bytes) -> dict[str, Any]:
+    try:
+        data = from_json(payload.rstrip(b"\0"))  # `sizeof` takes in a C string's closing 0
+    except ValueError as error:
+        fix = "use double quotes, true and false, no 0 before a number and no comma before }"
+        if re.search(rb"}\*[0-9a-fA-F]+\s*$", payload):
+            fix = "a CRC belongs on a serial line only, and once"
+        raise BadFrame(refused("json", f"a message is not JSON ({error}): {fix}")) from None
     if not isinstance(data, dict):
-        return data
-    return {
-        name: round(value) if isinstance(value, float) and _is_roundable(name, value) else value
-        for name, value in data.items()
-        if value is not None
-    }
+        raise BadFrame(refused("json", "a message is not a JSON object: send each by itself, from { to }"))
+    return {name: value for name, value in data.items() if value is not None}
 
 
-def _is_roundable(name: str, value: float) -> bool:
-    return isfinite(value) and (value.is_integer() or name in MEASUREMENTS)
+def _make_out(data: dict[str, Any]) -> Uplink:
+    kind = fold(data.get("type"))
+    if kind in ("state", "ack"):
+        raise Overheard(data.get("folder"), is_state=kind == "state")
+    if isinstance(kind, str) and kind in KINDS:
+        message, remarks = _mended(KINDS[kind], data, kind)
+    else:
+        message, remarks = None, [refused("type", f"type: {unknown('value', data.get('type'), KINDS)}")]
+    causes = [remark for remark in remarks if remark.outcome == "refused"][:MAX_CAUSES]
+    if message is None and kind != "status":
+        message, _ = _mended(BadBody, data | {"problem": "; ".join(cause.text for cause in causes)}, "event")
+    if message is None:
+        board = data.get("board")
+        raise BadFrame(*causes, board=board if isinstance(board, str) and re.fullmatch(BOARD_PATTERN, board) else None)
+    as_sent = data["boot"] if data["boot"] != message.boot else None
+    return cast(Uplink, message.model_copy(update={"remarks": tuple(causes or remarks), "boot_as_sent": as_sent}))
+
+
+def _mended(model: type[_Uplink], sent: dict[str, Any], kind: str) -> tuple[_Uplink | None, list[Remark]]:
+    """The message, unless a field that it needs has no plain meaning; and a remark on each odd field."""
+    data = dict(sent)
+    remarks: dict[str, Remark] = {}
+    while True:
+        try:
+            return model.model_validate(data), list(remarks.values())
+        except ValidationError as error:
+            odd = zip(error.errors(), problems(error), strict=False)
+        before = dict(data)
+        # A union gives an error for each of its branches, and a list for each item. The first will do.
+        for name, (detail, problem) in {str(one[0]["loc"][0]): one for one in reversed(list(odd))}.items():
+            outcome, text = _mend(data, name, model.model_fields[name], detail["type"], problem.text)
+            if outcome == "taken":
+                text = f"{_shown(sent[name])} is read as {_shown(data[name]) if name in data else 'left out'}"
+            remarks[name] = Remark(outcome, f"{kind}.{name}", f"{name}: {text}")
+        if data.keys() == before.keys() and all(data[name] is before[name] for name in data):
+            return None, list(reversed(remarks.values()))
+
+
+def _mend(data: dict[str, Any], name: str, field: FieldInfo, expected: str, problem: str) -> tuple[Outcome, str]:
+    if name in data:
+        value = data[name]
+        meant = meaning(name, value, expected=expected)
+        if meant is None and not field.is_required():
+            del data[name]
+            return "taken", ""
+        if meant is not None and (type(meant), meant) != (type(value), value):
+            data[name] = meant
+            return "taken", ""
+        if name in FIXES:
+            problem = f"{_shown(value)} will not do: {FIXES[name]}"
+    if Detail in field.metadata:
+        del data[name]
+        return "dropped", problem
+    return "refused", problem
+
+
+def _shown(value: object) -> str:
+    return json.dumps(value) if isinstance(value, bool) else quote(value)
 
 
 class _Downlink(BaseModel):
@@ -183,6 +247,14 @@ class Ack(_Downlink):
     type: Literal["ack"] = "ack"
     boot: str
     seq: int
+
+
+def acknowledgement(report: Report) -> bytes:
+    """Its `Ack`, with `boot` as the board spelt it, so that a plain comparison finds the event."""
+    # No name here can hold a character that JSON escapes.
+    folder = f'"folder":"{report.folder}",' if report.folder else ""
+    boot = f'"{report.boot}"' if report.boot_as_sent is None else json.dumps(report.boot_as_sent)
+    return f'{{"v":1,"board":"{report.board}",{folder}"type":"ack","boot":{boot},"seq":{report.seq}}}'.encode()
 
 
 class Ammo(BaseModel):

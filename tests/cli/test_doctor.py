@@ -146,3 +146,13 @@ async def test_a_running_bridge_is_asked_how_it_is(faults, folder, bridge, tmp_p
     for fault in ("unplugged is not there", "tiger: its login was refused", "start it again with --lan"):
         assert fault in found
     assert "in use" not in found
+
+
+async def test_why_a_board_is_refused_is_said_once(faults, bridge):
+    await bridge.start()
+    bridge.pty.write(b'{"v":1,"type":"status","board":"tiger","boot":"a","ms":5}\n' * 3)
+    await bridge.board("sherman").status(zones="turret")
+    no_crc, zones = (await asyncio.to_thread(faults)).splitlines()
+    assert "a line has no CRC: end this one with *" in no_crc
+    assert no_crc.endswith("(3 times, the last 0 s ago)")
+    assert f"board sherman on {bridge.pty.path}: a field is dropped: zones: should be a list" in zones

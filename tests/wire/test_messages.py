@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from bridge.boards.roll import Boards
 from bridge.engine.events import dump_event
 from bridge.rulesets import replay
-from bridge.wire.messages import Ack, BadBody, BadFrame, HitReport, encode, parse_uplink
+from bridge.wire.messages import Ack, BadBody, BadFrame, HitReport, acknowledgement, encode, parse_uplink
 from tests.support.battle import club, load_event
 
 HIT = {"v": 1, "type": "hit", "board": "tiger1", "boot": "9f3a", "seq": 12, "ms": 500, "zone": "turret"}
@@ -45,7 +45,17 @@ def test_an_odd_detail_does_not_cost_a_heartbeat():
 
 
 @pytest.mark.parametrize(
-    "changes", [{"zone": "gun"}, {"shot": 16}, {"age": -1}, {"ms": "5"}, {"moving": 1}, {"type": "ram"}, {"code": "x"}]
+    "changes",
+    [
+        {"zone": "gun"},
+        {"shot": 16},
+        {"age": -5},
+        {"ms": "x"},
+        {"moving": []},
+        {"type": []},
+        {"type": "ram"},
+        {"code": "x"},
+    ],
 )
 def test_a_bad_body_keeps_its_identity(changes):
     bad = parse(HIT | changes)
@@ -61,11 +71,11 @@ def test_a_bad_body_keeps_its_identity(changes):
         HIT | {"board": "Tiger"},
         HIT | {"board": "tiger\n"},
         HIT | {"boot": "a/b"},
-        HIT | {"seq": 0},
+        HIT | {"seq": -1},
         HIT | {"seq": 1.5},
         HIT | {"seq": 2**63},
         HIT | {"pad": "x" * 1024},
-        STATUS | {"mv": -1, "seq": 1},
+        STATUS | {"ms": -1, "seq": 1},
         [HIT],
     ],
 )
@@ -80,12 +90,70 @@ def test_what_is_not_json_is_refused(payload):
         parse_uplink(payload)
 
 
-def test_an_ack():
-    ack = json.loads(encode(Ack(board="tiger1", boot="9f3a", seq=12)))
-    assert ack == {"v": 1, "type": "ack", "board": "tiger1", "boot": "9f3a", "seq": 12}
+@pytest.mark.parametrize("folder", [None, "5c1e77a0"])
+def test_an_ack(folder):
+    ack = acknowledgement(parse(HIT | {"folder": folder}))
+    assert ack == encode(Ack(board="tiger1", folder=folder, boot="9f3a", seq=12))
+    assert json.loads(ack).items() >= {"v": 1, "type": "ack", "board": "tiger1", "boot": "9f3a", "seq": 12}.items()
 
 
-KEYS = st.sampled_from([*HIT, "age", "old", "code", "shooter", "shot", "shell", "calibre", "moving", "mv", "problem"])
+@pytest.mark.parametrize(("boot", "read"), [("9F3A", "9f3a"), ("0x9F3A", "0x9f3a"), ("  9f3a", "9f3a"), (407, "407")])
+def test_an_ack_spells_the_boot_as_its_board_did(boot, read):
+    for report in (parse(HIT | {"boot": boot}), parse(HIT | {"boot": boot, "zone": "gun"})):
+        assert (report.id, json.loads(acknowledgement(report))["boot"]) == (f"tiger1/{read}/12", boot)
+
+
+@pytest.mark.parametrize(
+    ("base", "printed", "meant"),
+    [
+        (HIT, {"moving": 1, "old": 0}, {"moving": True}),
+        (HIT, {"moving": 4}, {"moving": True}),
+        (HIT, {"moving": "False"}, {"moving": False}),
+        (HIT, {"shooter": 0, "calibre": "LARGE"}, {"calibre": "large"}),
+        (HIT, {"shooter": 255, "shot": -1, "age": -1, "moving": -1}, {}),
+        (HIT, {"calibre": "", "shell": "(null)", "code": "none", "folder": ""}, {}),
+        (HIT, {"v": "1", "seq": "12", "type": "HIT", "code": "Tamiya"}, {"code": "tamiya"}),
+        (HIT, {"folder": "5C1E77A0"}, {"folder": "5c1e77a0"}),
+        (HIT | {"type": "shot"}, {"code": ["NATIVE", "Tamiya"]}, {"code": ["native", "tamiya"]}),
+        (STATUS, {"mv": 7.8}, {"mv": 7800}),
+        (STATUS, {"mv": "8.00"}, {"mv": 8000}),
+        (STATUS, {"mv": float("nan"), "rev": -1, "halt": 0}, {}),
+        (STATUS, {"fw": 1.2, "drive": "Tracks", "freed": 0}, {"fw": "1.2", "drive": "tracks", "freed": False}),
+    ],
+)
+def test_what_c_prints_by_habit_means_what_it_plainly_means(base, printed, meant):
+    message, clean = parse(base | printed), parse(base | meant)
+    assert (message, clean.remarks) == (clean, ())
+    assert {remark.outcome for remark in message.remarks} == {"taken"}
+
+
+def test_counting_from_zero_a_closing_zero_and_a_stop_named_in_capitals():
+    assert parse(HIT | {"seq": 0}).id == "tiger1/9f3a/0"
+    assert parse_uplink(json.dumps(HIT).encode() + b"\0") == parse(HIT)
+    assert parse(STATUS | {"halt": "C0FFEE"}).halt == "C0FFEE"
+
+
+def test_a_few_whole_millivolts_are_an_unplugged_pack():
+    assert parse(STATUS | {"mv": 9}).mv == 9
+
+
+def test_a_dropped_field_is_remarked_on_with_its_fix():
+    status = parse(STATUS | {"mv": 7400, "zones": ["engine", "turet"], "drive": "track"})
+    assert {(remark.outcome, remark.text) for remark in status.remarks} == {
+        ("dropped", "zones: unknown value 'turet': did you mean 'turret'?"),
+        ("dropped", "drive: unknown value 'track': did you mean 'tracks'?"),
+    }
+
+
+def test_a_board_cannot_set_what_is_not_on_the_wire():
+    for more in ({}, {"moving": 1}):
+        hit = parse(HIT | more | {"boot_as_sent": "x", "remarks": ["x"]})
+        assert (hit.boot_as_sent, len(hit.remarks)) == (None, len(more))
+
+
+KEYS = st.sampled_from(
+    [*HIT, "zones", "age", "old", "code", "shooter", "shot", "shell", "calibre", "moving", "mv", "problem"],
+)
 VALUES = st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters(), max_size=6) | st.just([{}])
 
 

@@ -38,6 +38,7 @@ class Connection(ReaderAdapter, WriterAdapter):
         self.limits = Limits()
         self.silence_s: float | None = None
         self.problem: str | None = None
+        self.denied: set[str] = set()  # what it has been complained of
         self.on_message: Callable[[str, bytes], None] = lambda topic, payload: None
         self.closed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._reader, self._writer = reader, writer

@@ -1,5 +1,7 @@
 """Who hears which message. Delivery is at once and at QoS 0, so nothing queues. Only the bridge's presence is kept."""
 
+from collections.abc import Callable
+
 from amqtt.mqtt.publish import PublishPacket
 
 from bridge.links.mqtt.access import PRESENCE_TOPIC, grants, overlap
@@ -9,7 +11,9 @@ MAX_SUBSCRIPTIONS = 64
 
 
 class Router:
-    def __init__(self) -> None:
+    def __init__(self, complain: Callable[[str, str], None]) -> None:
+        """`complain` is given a login, and what it did wrong."""
+        self._complain = complain
         self._filters: dict[Connection, set[str]] = {}
         self._subscribers: dict[str, set[Connection]] = {}
         # Only these few have to be matched against each message. A board's filter is its topic, and is looked up.
@@ -19,7 +23,10 @@ class Router:
     def subscribe(self, client: Connection, topic_filter: str) -> bool:
         """A wide filter is allowed, and gets just what its client may read."""
         filters = self._filters.setdefault(client, set())
-        if len(filters | {topic_filter}) > MAX_SUBSCRIPTIONS or not _may_read(client, topic_filter):
+        if not _may_read(client, topic_filter):
+            self._deny(client, "subscribed to a topic that it may not read", grants(client.username).read)
+            return False
+        if len(filters | {topic_filter}) > MAX_SUBSCRIPTIONS:
             return False
         filters.add(topic_filter)
         self._subscribers.setdefault(topic_filter, set()).add(client)
@@ -46,6 +53,7 @@ class Router:
 
     def pass_on(self, sender: Connection, topic: str, payload: bytes) -> None:
         if _is_wild(topic) or not _within(topic, grants(sender.username).write):
+            self._deny(sender, "published on a topic that is not its own", grants(sender.username).write)
             return
         if topic == PRESENCE_TOPIC:
             self._presence = payload
@@ -54,6 +62,11 @@ class Router:
         packet = PublishPacket.build(topic, payload, None, False, 0, False).to_bytes() if readers else b""
         for reader in readers:
             reader.write(packet)
+
+    def _deny(self, client: Connection, deed: str, topics: tuple[str, ...]) -> None:
+        if deed not in client.denied:
+            client.denied.add(deed)
+            self._complain(client.username, f"it {deed}: use {' or '.join(topics) or 'the login of a board'}")
 
 
 def _may_read(client: Connection, topic: str) -> bool:

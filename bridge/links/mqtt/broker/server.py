@@ -49,7 +49,7 @@ class EmbeddedBroker:
 
     async def start(self) -> None:
         self._known = self._passwords()
-        self._sessions = Sessions()
+        self._sessions = Sessions(self._note)
         await self._sessions.amqtt.start()
         try:
             self._server = await asyncio.start_server(self._accept, self._host, self.port, backlog=MAX_CONNECTIONS)

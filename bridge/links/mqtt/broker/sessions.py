@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -20,8 +21,8 @@ LISTENER = "default"
 
 
 class Sessions:
-    def __init__(self) -> None:
-        self.router = Router()
+    def __init__(self, complain: Callable[[str, str], None]) -> None:
+        self.router = Router(complain)
         self.connections: dict[str | None, Connection] = {}
         listeners = {LISTENER: {"type": "external", "bind": ""}}
         self.amqtt: Broker = workarounds.Qos0Broker(
