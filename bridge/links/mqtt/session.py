@@ -45,20 +45,17 @@ class Session:
         if address.tls:
             self.client.tls_set_context(address.tls)
         self._address, self._receive = address, receive
-        self._got_message = False
+        self._got_message = self._garbled = False
         self._unsent_bytes = 0
 
     async def run(self) -> str:
         """Returns why the connection ended. Raises `OSError` if none was made."""
-        waiter = _Waiter()
+        waiter = _Waiter(self._take_turn)
         try:
             await waiter.on_thread(self.client.connect, self._address.host, self._address.port, KEEPALIVE_S)
-            while sock := self.client.socket():
+            while not self._garbled and (sock := self.client.socket()):
                 await waiter.until_ready(sock, to_write=self.client.want_write())
-                try:
-                    self._take_turn()
-                except Exception as error:  # paho raises all sorts at a malformed packet
-                    return f"{self._address.host} sent what is not MQTT ({error!r}): check the port"
+                self._take_turn()
             return self.problem
         finally:
             waiter.finish(self._close)
@@ -93,7 +90,18 @@ class Session:
                     while await loop.sock_recv(spare, 65536) and loop.time() < deadline:
                         pass
 
-    def _take_turn(self) -> None:
+    def _take_turn(self) -> bool:
+        """Returns whether all that is left to do is to wait for more to read."""
+        try:
+            if not self._garbled:
+                self._read_and_write()
+        except Exception as error:  # paho raises all sorts at a malformed packet
+            self.problem = f"{self._address.host} sent what is not MQTT ({error!r}): check the port"
+            self._garbled = True
+        sock = self.client.socket()
+        return not (self._garbled or sock is None or self.client.want_write() or _has_decrypted(sock))
+
+    def _read_and_write(self) -> None:
         for _ in range(MESSAGES_PER_TURN):
             self._got_message = False
             self.client.loop_read()
@@ -114,14 +122,15 @@ class Session:
 class _Waiter:
     """Waits for one socket. The loop watches our selector and not the socket, which paho may close at any moment."""
 
-    def __init__(self) -> None:
+    def __init__(self, take_turn: Callable[[], bool]) -> None:
+        self._take_turn, self._to_write = take_turn, False
         self._loop = asyncio.get_running_loop()
         self._thread = ThreadPoolExecutor(1, "mqtt")
         self._selector = DefaultSelector()
         self._ready = asyncio.Event()
         self._loop_watches = False
         with suppress(AttributeError, NotImplementedError):  # Windows
-            self._loop.add_reader(self._selector.fileno(), self._ready.set)
+            self._loop.add_reader(self._selector.fileno(), self._on_ready)
             self._loop_watches = True
 
     async def on_thread(self, call: Callable[..., object], *arguments: object) -> None:
@@ -130,7 +139,8 @@ class _Waiter:
     async def until_ready(self, sock: Any, *, to_write: bool) -> None:
         watch = self._selector.modify if self._selector.get_map() else self._selector.register
         watch(sock, EVENT_READ | (EVENT_WRITE if to_write else 0))
-        if isinstance(sock, ssl.SSLSocket) and sock.pending():  # what is already decrypted does not show on the socket
+        self._to_write = to_write
+        if _has_decrypted(sock):
             await asyncio.sleep(0)
         elif self._loop_watches:
             timer = self._loop.call_later(WAKE_EVERY_S, self._ready.set)
@@ -147,6 +157,16 @@ class _Waiter:
         self._thread.submit(self._selector.close)
         self._thread.submit(close_socket)
         self._thread.shutdown(wait=False)
+
+    def _on_ready(self) -> None:
+        # Waking the session's task would cost each message two more turns of the loop.
+        if self._to_write or not self._take_turn():
+            self._ready.set()
+
+
+def _has_decrypted(sock: Any) -> bool:
+    """What is already decrypted does not show on the socket."""
+    return isinstance(sock, ssl.SSLSocket) and bool(sock.pending())
 
 
 def _turn_off_nagle(_client: Client, _: object, sock: Any) -> None:
