@@ -232,7 +232,14 @@ def restore(model: type[Model], data: object) -> Model:
 def construct(model: type[Model], /, **fields: Any) -> Model:
     """From values that are already checked."""
     # Pydantic's note of which fields were given is most of a small model's memory, so all share one empty note.
-    return model.model_construct(_NONE_GIVEN, **fields)
+    return model.model_construct(_NONE_GIVEN, **(_plain_defaults(model) | fields))
+
+
+@cache
+def _plain_defaults(model: type[BaseModel]) -> dict[str, object]:
+    """Pydantic would take longer to copy these than over all the rest."""
+    defaults = {name: field.default for name, field in model.model_fields.items()}
+    return {name: value for name, value in defaults.items() if value is None or isinstance(value, int | str)}
 
 
 @cache

@@ -11,7 +11,7 @@ from bridge.app.pending import Pending, Waiting
 from bridge.app.switchboard import Contact, Switchboard
 from bridge.app.timekeeper import Timekeeper
 from bridge.boards.downlink import Downlink
-from bridge.boards.orders import orders
+from bridge.boards.orders import Names, orders
 from bridge.boards.roll import Boards, clash
 from bridge.errors import refusal
 from bridge.links.link import Link
@@ -252,10 +252,9 @@ class Fleet:
         halted = latch.on and (latch.pressed or not other_folder or take is not None)
         held = status.halt if status else None
         release = held if not latch.on and held and latch.has_released(held) else None
-        names = {"folder": self._folder, "halt": latch.name if halted else None, "release": release, "take": take}
+        names = Names(self._folder, latch.name if halted else None, release, take)
         match = self._current.match
-        wanted = orders(match, board, halted, self.boards.charge(board, match.state))
-        if self.downlink.want(wanted.model_copy(update=names)):
+        if self.downlink.want(orders(match, board, halted, self.boards.charge(board, match.state), names)):
             self._send(board, now_ms)
 
     def _send(self, board: str, now_ms: int) -> None:

@@ -112,7 +112,10 @@ class Pending:
         """More may have come during the commit, and that stays."""
         for waiting in taken:
             del self._waiting[waiting.fact.id, waiting.board_ms]
-        self._waiting_by_board -= Counter(waiting.report.board for waiting in taken if waiting.report)
+            if waiting.report:
+                self._waiting_by_board[waiting.report.board] -= 1
+        if not self._waiting:
+            self._waiting_by_board.clear()
         if batch.halted:
             self._halted = False
         if batch.forget_clocks:

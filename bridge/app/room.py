@@ -1,9 +1,9 @@
 """Where readers wait for a worker. Those who ask for the same thing share one job, and there is room for only so many.
 
-    Anna asks for the export      job 1 begins
-    Bea asks for the same         nothing has been stored since it began, so she shares job 1
+    one reader asks for the export   job 1 begins
+    a second asks for the same       nothing has been stored since it began, so they share job 1
     a hit is stored
-    Carl and Dora ask for it      job 1 lacks that hit, so they share job 2, which waits for its turn
+    two more ask for it              job 1 lacks that hit, so they share job 2, which waits for its turn
 
 A job keeps its place until its last reader has been sent the result, so the memory is bounded as the work is.
 """

@@ -1,6 +1,6 @@
 """What each board should be doing: what the ruleset allows it, with the safety stops on top."""
 
-from typing import cast
+from typing import NamedTuple, cast
 
 from bridge.boards.battery import UNKNOWN, Charge
 from bridge.rulesets import Match
@@ -9,7 +9,19 @@ from bridge.rulesets.common.ruleset import Orders
 from bridge.wire.messages import Ammo, BoardState
 
 
-def orders(match: Match, board: str, halted: bool, charge: Charge = UNKNOWN) -> BoardState:
+class Names(NamedTuple):
+    """The data folders and the stops that a state speaks of."""
+
+    folder: str | None = None
+    halt: str | None = None
+    release: str | None = None
+    take: str | None = None
+
+
+NO_NAMES = Names()
+
+
+def orders(match: Match, board: str, halted: bool, charge: Charge = UNKNOWN, names: Names = NO_NAMES) -> BoardState:
     """The board's whole desired state. Its `rev` is left for the sender to set."""
     state = match.state
     vehicle, allowed = state.holder(board), cast(Orders, match.ruleset.orders(state, board))
@@ -32,4 +44,5 @@ def orders(match: Match, board: str, halted: bool, charge: Charge = UNKNOWN) -> 
         lamp="halt" if halted else allowed.lamp,
         bound=bool(vehicle or state.setup.objective_with(board)) and state.phase != "ended",
         park=(vehicle is None or state.phase in ("setup", "ended")) and not getattr(vehicle, "unlocked", False),
+        **names._asdict(),
     )

@@ -13,6 +13,6 @@ else here serves every kind alike. To store something new, describe it:
     database = Database(folder, CLUB)
     database.create()
     with database.writing() as connection:
-        DRIVERS.insert(connection, [Driver("anna", "Anna")])
-    back_up(database, "anna")
+        DRIVERS.insert(connection, [Driver("d1", "Driver 1")])
+    back_up(database, "import")
 """

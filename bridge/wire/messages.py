@@ -292,5 +292,7 @@ _SENT_IF_USED = ("folder", "bound", "park", "halt", "release", "take")
 
 
 def encode(message: Ack | BoardState) -> bytes:
-    unused = {name for name in _SENT_IF_USED if not getattr(message, name, None)}
+    if isinstance(message, Ack):
+        return message.model_dump_json(exclude_none=True).encode()
+    unused = {name for name in _SENT_IF_USED if not getattr(message, name)}
     return message.model_dump_json(exclude=unused).encode()

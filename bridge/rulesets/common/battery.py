@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from pydantic import Field, model_validator
@@ -67,10 +68,12 @@ def thresholds(battery: str | None, chemistries: Chemistries) -> Thresholds:
     """A pack remembered from another match may be of a chemistry that this one lacks."""
     if not (pack := PACK.fullmatch(battery or "")) or not (cell := chemistries.get(pack["chemistry"])):
         return Thresholds()
-    cells = int(pack["cells"])
-    low_mv, flat_mv, full_mv = (
-        round(volts * cells * 1000) for volts in (cell.low_v, cell.flat_v, cell.full_v or cell.low_v * FULL_TIMES_LOW)
-    )
+    return _thresholds(int(pack["cells"]), cell.low_v, cell.flat_v, cell.full_v or cell.low_v * FULL_TIMES_LOW)
+
+
+@lru_cache  # each heartbeat asks several times
+def _thresholds(cells: int, low_v: float, flat_v: float, full_v: float) -> Thresholds:
+    low_mv, flat_mv, full_mv = (round(volts * cells * 1000) for volts in (low_v, flat_v, full_v))
     return Thresholds(low_mv, flat_mv, low_mv + REBOUND_MV_PER_CELL * cells, full_mv)
 
 

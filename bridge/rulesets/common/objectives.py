@@ -61,8 +61,9 @@ class BoardHit(gunfire.BoardHit):
     """A board's hit, which may be on an objective's beacon."""
 
     def struck(self, state: State) -> str | None:
-        objective = state.setup.objective_with(self.board)
-        return super().struck(state) or (objective.id if objective else None)
+        if vehicle_id := super().struck(state):
+            return vehicle_id
+        return objective.id if (objective := state.setup.objective_with(self.board)) else None
 
     def apply(self, step: Step) -> None:
         objective = None if self.target else step.setup.objective_with(self.board)

@@ -114,7 +114,10 @@ class Setup(engine.Setup):
         return label(side, next((spec.name for spec in self.vehicles if spec.id == side), None))
 
     def objective_with(self, board: str | None) -> Objective | None:
-        return next((one for one in self.objectives if board and one.board == board), None)
+        for objective in self.objectives:
+            if board and objective.board == board:
+                return objective
+        return None
 
     def as_file(self) -> dict[str, Any]:
         """The shortest match file that gives this set-up. The seed stays out, so that a rematch rolls other dice."""

@@ -164,10 +164,10 @@ class Step(engine_step.Step, Generic[V]):
 
     def opponent(self, side: str) -> str:
         """For a rule that has no meaning with more than two sides."""
-        first, *others = self.state.score
-        if len(others) != 1:
+        if len(self.state.score) != 2:
             raise refusal("two_sides")
-        return others[0] if side == first else first
+        first, second = self.state.score
+        return second if side == first else first
 
     def scorer(self, victim: str) -> str | None:
         """Who scores for harm to the side `victim`: of two sides the other, whoever fired; of more, the attacker."""

@@ -135,9 +135,10 @@ class BoardHit(objectives.BoardHit, Hit):
         if self.doubt or step.state.in_gap:
             source = source._replace(doubts=[line(f"foul.{self.doubt or 'gap'}"), *source.doubts])
         moving = bool(self.driving or target.moving) if self.moving is None else self.moving
-        blinded = blinded_zones(step, self, step.at_ms)
-        zones = [zone for zone in self.zones_lit if zone not in blinded]
-        resolve(step, self, target.id, source._replace(zones=zones), moving=moving)
+        zones = self.zones_lit
+        if blinded := blinded_zones(step, self, step.at_ms):
+            zones = tuple(zone for zone in zones if zone not in blinded)
+        resolve(step, self, target.id, source, moving=moving, zones=zones)
 
     def _ask_shooter(self, step: Step, target: Vehicle, reason: Line) -> None:
         said = describe(step, target, self.zone, UNKNOWN)

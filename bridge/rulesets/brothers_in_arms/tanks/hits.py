@@ -1,6 +1,6 @@
 """From a hit whose gun is known to its effect: the referee's questions, the die, the damage and the points."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from pydantic import Field, StrictBool
@@ -38,7 +38,6 @@ class Source(NamedTuple):
     shooter: Vehicle | None = None
     doubts: Sequence[Line] = ()
     weapon: str | None = None
-    zones: Sequence[Zone] = ()  # those that it lit, if a board saw it
 
 
 def describe(step: Step, target: Vehicle, zone: str, source: Source) -> Line:
@@ -74,15 +73,10 @@ def why_no_target(target: Vehicle, hit: Hit, shooter: Vehicle | None) -> Line | 
     return line("nothing.denied") if hit.allow is False else None
 
 
-def resolve(step: Step, hit: Hit, target_id: str, source: Source, *, moving: bool) -> None:
-    assert source.calibre is not None
+def resolve(step: Step, hit: Hit, target_id: str, source: Source, *, moving: bool, zones: Sequence[Zone] = ()) -> None:
+    """`zones` are those that it lit, if a board saw it."""
     target = step.state.vehicles[target_id]
-    zones = dict.fromkeys(
-        locate(target.model, target.condition, one, hit.frontal) for one in source.zones or [hit.zone]
-    )
-    impacts = {
-        blow: _impact(step, target, blow) for blow in (Blow(zone, source.calibre, source.shell) for zone in zones)
-    }
+    impacts = _impacts(step, target, source, zones or [hit.zone], hit.frontal)
     blow = _settle(step, impacts)
     said = describe(step, target, blow.zone, source)
     if reason := why_no_target(target, hit, source.shooter):
@@ -92,7 +86,7 @@ def resolve(step: Step, hit: Hit, target_id: str, source: Source, *, moving: boo
     if step.is_spared(target.side):
         return nothing(step, said, line("nothing.friendly"))
     impact, undecided = impacts[blow], front_matters(target.model, blow)
-    is_open = step.setup.rules.spread == "ask" and any(one[:2] != impact[:2] for one in impacts.values())
+    is_open = len(impacts) > 1 and _is_open(step, impact, impacts.values())
     harmless, exposed = impact.condition == target.condition, step.has_men_exposed(target, blow)
     if harmless and not (undecided or exposed or is_open):
         return nothing(step, said, *impact.says)
@@ -117,16 +111,25 @@ def resolve(step: Step, hit: Hit, target_id: str, source: Source, *, moving: boo
     return _scored(step, said, *notes, *impact.says)
 
 
-def _impact(step: Step, target: Vehicle, blow: Blow) -> Impact:
-    model = step.as_crewed(target) if blow.zone == "belly" else target.model
-    return take_shell(step.setup, model, target.condition, blow)
+def _impacts(
+    step: Step, target: Vehicle, source: Source, zones: Sequence[Zone], frontal: bool | None
+) -> dict[Blow, Impact]:
+    """What the hit would do on each of those zones."""
+    assert source.calibre is not None
+    impacts = {}
+    for zone in zones:
+        blow = Blow(locate(target.model, target.condition, zone, frontal), source.calibre, source.shell)
+        model = step.as_crewed(target) if blow.zone == "belly" else target.model
+        impacts[blow] = take_shell(step.setup, model, target.condition, blow)
+    return impacts
 
 
 def _settle(step: Step, impacts: Mapping[Blow, Impact]) -> Blow:
     """One shot is one hit, however many zones it lit."""
-    blows, spread = list(impacts), step.setup.rules.spread
+    blows = list(impacts)
     if len(blows) == 1:
         return blows[0]
+    spread = step.setup.rules.spread
     if spread == "die":
         blow = blows[step.roll("spread", faces=len(blows)) - 1]
     else:
@@ -135,6 +138,11 @@ def _settle(step: Step, impacts: Mapping[Blow, Impact]) -> Blow:
     step.details["zones"] = [one.zone for one in blows]
     step.say(f"spread.{spread}", zones=step.details["zones"], zone=blow.zone)
     return blow
+
+
+def _is_open(step: Step, chosen: Impact, impacts: Iterable[Impact]) -> bool:
+    """Whether the referee is to say which zone counts."""
+    return step.setup.rules.spread == "ask" and any(one[:2] != chosen[:2] for one in impacts)
 
 
 def inflict(step: Step, blow: Line, target_id: str, impact: Impact, *notes: Line) -> None:
