@@ -23,7 +23,9 @@ class Clashes:
             stored = await asyncio.to_thread(self._umpire.store.read, campaign)
             if await asyncio.to_thread(self._umpire.match_of, stored, clash) == self._current.number:
                 return
-            if self._current.match.state.phase not in ("setup", "ended"):
-                raise broken_rule("match_in_play")
-            number = await self._commands.new_match(setup)
+            number = await self._commands.new_match(setup, check=self._require_none_in_play)
             await asyncio.to_thread(self._umpire.add, campaign, Fielded(clash=clash, match=number), step)
+
+    def _require_none_in_play(self) -> None:
+        if self._current.match.state.phase not in ("setup", "ended"):
+            raise broken_rule("match_in_play")

@@ -55,9 +55,14 @@ class Commands:
     async def preview(self, data: object, at_ms: int | None = None) -> Trial:
         return await self._current.try_out([self.check(data, at_ms)])
 
-    async def new_match(self, setup: Setup, *, replaces: int | None = None) -> int:
-        """Returns its number. The open match is kept as it stands, unless it is the one named and was never started."""
-        return await asyncio.shield(self._open(setup.seeded(secrets.randbits(48)), replaces))
+    async def new_match(
+        self, setup: Setup, *, replaces: int | None = None, check: Callable[[], None] = lambda: None
+    ) -> int:
+        """Returns its number. The open match is kept as it stands, unless it is the one named and was never started.
+
+        `check` may raise to refuse. No command can come between it and the opening.
+        """
+        return await asyncio.shield(self._open(setup.seeded(secrets.randbits(48)), replaces, check))
 
     async def _obey(self, entry_id: str, command: Command, seen: Seen | None, at_ms: int | None) -> None:
         async with self._recorder.turn():
@@ -71,8 +76,9 @@ class Commands:
     def _check_time(self, command: Command, at_ms: int | None) -> None:
         check_time(command, at_ms, self._current.opening.at_ms, self._time.now_ms())
 
-    async def _open(self, setup: Setup, replaces: int | None) -> int:
+    async def _open(self, setup: Setup, replaces: int | None, check: Callable[[], None]) -> int:
         async with self._recorder.turn():
+            check()
             if replaces not in (None, self._current.number):
                 raise refusal("other_match")
             edit = replaces is not None and not any(isinstance(fact.event, Start) for fact in self._current.match.facts)

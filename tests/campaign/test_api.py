@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from bridge.app.commands import Commands
 from bridge.campaign.store import Store
 from tests.campaign.table import areas, force, hexes, squad, unit
 
@@ -253,6 +254,21 @@ async def test_a_match_in_play_is_not_replaced(on_hexes):
     await on_hexes.bridge.command("start")
     assert "Another match is being fought" in (await on_hexes.umpire("fight", 409, clash="t1-e5"))["error"]
     assert (await on_hexes.bridge.state())["match"] == 1
+
+
+async def test_a_match_that_starts_while_a_clash_waits_to_open_is_not_replaced(on_hexes, monkeypatch):
+    await on_hexes.orders("red", "red attack E5")
+    await on_hexes.umpire("resolve")
+    new_match = Commands.new_match
+
+    async def overtaken_by_start(commands, *arguments, **options):
+        await commands.give({"do": "start"})
+        return await new_match(commands, *arguments, **options)
+
+    monkeypatch.setattr(Commands, "new_match", overtaken_by_start)
+    assert "Another match is being fought" in (await on_hexes.umpire("fight", 409, clash="t1-e5"))["error"]
+    state = await on_hexes.bridge.state()
+    assert (state["match"], state["phase"]) == (1, "running")
 
 
 async def test_a_clash_follows_its_match_through_edits_of_the_set_up(on_hexes):
