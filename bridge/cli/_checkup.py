@@ -22,7 +22,6 @@ from bridge.links.network import lan_addresses, listen, listening_host, why_not_
 from bridge.links.serial.opening import explain_port_error
 from bridge.links.serial.ports import named_ports, port_link, scans
 from bridge.links.serial.scanner import usb_ports
-from bridge.storage.backups import routine_backups
 from bridge.storage.database import Audit, Database
 from bridge.storage.journal.journal import Journal, audit_journal
 
@@ -31,7 +30,7 @@ ENOUGH_FREE_MB = 200
 # A name takes 5 s longer to look up for each name server that is away.
 LINK_PATIENCE_S = 15
 SECRET_FILES = ("token", "logins.json")
-SPOILT_BACKUP_ADVICE = "move it out of that folder, and the next change makes another backup"
+SPOILT_BACKUP_ADVICE = "move it out of that folder, so that nobody relies on it"
 
 
 class Finding(NamedTuple):
@@ -97,13 +96,14 @@ def _database(database: Database, name: str, audit: Audit) -> Iterator[Finding]:
             yield Finding(True, f"{name} is sound{', and will be upgraded at its next use' if is_old else ''}")
     except BadInput as error:
         yield Finding(False, str(error))
-    # It is only ever added to, so nothing else would read its older rows before the day that it is needed.
-    for latest in routine_backups(database)[-1:]:
-        schema = database.schema._replace(advice=SPOILT_BACKUP_ADVICE)
+    # Nothing else reads a backup before the day that it is needed.
+    schema = database.schema._replace(advice=SPOILT_BACKUP_ADVICE)
+    for backup in database.backups():
         try:
-            Database(database.folder, schema, path=latest).verify()
+            Database(database.folder, schema, path=backup).verify()
         except BadInput as error:
-            yield Finding(False, str(error))
+            if backup.exists():  # a running bridge may just have dropped the oldest
+                yield Finding(False, str(error))
 
 
 def _addresses(

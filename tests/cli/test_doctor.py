@@ -9,6 +9,7 @@ from bridge.app.folder import DataFolder
 from bridge.cli import _checkup
 from bridge.links.mqtt.access import PRESENCE_TOPIC, READER_USER, Login
 from bridge.links.mqtt.address import Embedded
+from bridge.storage.backups import back_up
 from bridge.storage.journal.backups import back_up_journal
 from bridge.storage.journal.journal import Journal
 from bridge.storage.journal.tables import NOTES, NoteRow
@@ -102,6 +103,17 @@ def test_a_changed_digit_in_the_latest_backup(faults, folder):
     backup.unlink()
     assert b"1234567" in back_up_journal(database).path.read_bytes()
     assert faults() == ""
+
+
+def test_a_changed_digit_in_an_earlier_backup(faults, folder):
+    folder.create()
+    (database := Journal(folder.path).database).create()
+    with database.writing() as connection:
+        NOTES.insert(connection, [NoteRow("note", "1234567")])
+    earlier, latest = back_up(database, 1).path, back_up(database, 2).path
+    earlier.write_bytes(earlier.read_bytes().replace(b"1234567", b"1234568"))
+    found = faults()
+    assert (f"{earlier} is damaged" in found, str(latest) in found) == (True, False)
 
 
 def test_an_unreachable_broker(faults):
