@@ -12,10 +12,12 @@ import multiprocessing
 import os
 import signal
 import sys
+import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -46,8 +48,9 @@ class WorkerLost(Exception):
 class Worker(Generic[Host]):
     """One job at a time. Jobs, results and errors must pickle."""
 
-    def __init__(self, make_host: Callable[[], Host], niceness: int = 0) -> None:
-        self._make_host, self._niceness = make_host, niceness
+    def __init__(self, make_host: Callable[[], Host], niceness: int = 0, *, may_fork: bool = False) -> None:
+        """A fork saves loading the program again. It keeps the caller's ports and locks, so it is not for a daemon."""
+        self._make_host, self._niceness, self._may_fork = make_host, niceness, may_fork
         self._running: tuple[BaseProcess, Any] | None = None
 
     def call(self, job: Callable[[Host], Result], budget: Budget | None = None) -> Result:
@@ -75,22 +78,32 @@ class Worker(Generic[Host]):
 
     def _pipe(self) -> Any:
         if not (self._running and self._running[0].is_alive()):
-            context = multiprocessing.get_context("spawn")  # a fork would keep the daemon's ports and locks
-            ours, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs, self._make_host, self._niceness), daemon=True)
+            ours, theirs = multiprocessing.Pipe()
+            arguments = (theirs, self._make_host, self._niceness)
+            process: BaseProcess
+            if self._may_fork and sys.platform == "linux" and threading.active_count() == 1:
+                forked = partial(_serve_forked, ours, time.process_time())
+                process = multiprocessing.get_context("fork").Process(target=forked, args=arguments, daemon=True)
+            else:
+                process = multiprocessing.get_context("spawn").Process(target=_serve, args=arguments, daemon=True)
             with theirs:
                 process.start()
             self._running = process, ours
         return self._running[1]
 
 
-def _serve(pipe: Connection, make_host: Callable[[], object], niceness: int) -> None:
+def _serve_forked(callers_end: Connection, loaded_in_s: float, *arguments: Any) -> None:
+    callers_end.close()  # or the pipe would stay open when the caller has gone
+    _serve(*arguments, loaded_in_s=loaded_in_s)
+
+
+def _serve(pipe: Connection, make_host: Callable[[], object], niceness: int, *, loaded_in_s: float = 0) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process of the terminal
     if sys.platform != "win32":
         os.nice(niceness)
     gc.set_threshold(GC_AFTER_OBJECTS)
     host = make_host()
-    slowness = max(1, time.process_time() / START_S)
+    slowness = max(1, (loaded_in_s + time.process_time()) / START_S)
     with suppress(EOFError, ConnectionError):
         while True:
             job, budget = pipe.recv()

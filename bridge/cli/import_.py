@@ -32,7 +32,7 @@ def import_(
     with journal.database.reading():  # an upgrade replays a whole season, which no import's budget allows for
         pass
     try:
-        with closing(Worker(partial(Readings, folder.path))) as worker:
+        with closing(Worker(partial(Readings, folder.path), may_fork=True)) as worker:
             key = worker.call(methodcaller("add_import", raw, str(file)), import_budget(raw, str(file)))
     except WorkerLost:
         raise too_costly(str(file)) from None

@@ -1,6 +1,7 @@
 """What every route needs: the daemon, the audience, a bounded request, a JSON reply."""
 
 import asyncio
+import io
 from collections.abc import Mapping
 from typing import Any
 
@@ -70,13 +71,16 @@ def read_query(request: web.Request, model: type[Model]) -> Model:
 
 
 async def read_body(request: web.Request, max_bytes: int = MAX_BODY_BYTES) -> bytes:
+    body = io.BytesIO()  # `request.read` would hold a large import twice
     try:
         async with asyncio.timeout(BODY_TIMEOUT_S):
-            return await request.clone(client_max_size=max_bytes).read()
-    except web.HTTPRequestEntityTooLarge:
-        raise Failure(413, line("http.too_large", limit=max_bytes)) from None
+            async for chunk in request.content.iter_any():
+                if body.tell() + len(chunk) > max_bytes:
+                    raise Failure(413, line("http.too_large", limit=max_bytes))
+                body.write(chunk)
     except (TimeoutError, ConnectionError, web.RequestPayloadError):
         raise Failure(400, line("http.cut_short")) from None
+    return body.getvalue()
 
 
 async def read_json(request: web.Request, max_bytes: int = MAX_BODY_BYTES) -> dict[str, Any]:
