@@ -25,6 +25,10 @@ class BadInput(Exception):
         self.problems = problems
 
 
+class FromNewerRelease(BadInput):
+    """The input holds something that this release does not know."""
+
+
 class Refused(Exception):
     """The input is well formed, but a rule forbids it now. `line` says why, in any language."""
 

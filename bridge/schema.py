@@ -33,6 +33,7 @@ MAX_UNKNOWN_KEYS = 20
 WORDED_KINDS = (
     "greater_than", "greater_than_equal", "less_than", "less_than_equal", "int_from_float", "int_type",
     "string_too_long", "too_long", "int_parsing", "float_parsing", "float_type", "bool_parsing", "bool_type",
+    "too_short", "finite_number", "int_parsing_size",
 )  # fmt: skip
 _NONE_GIVEN: set[str] = set()
 

@@ -21,7 +21,7 @@ from bridge.engine.events import dump_event
 from bridge.engine.facts import Entry, Fact
 from bridge.engine.record import Logged, Record, differences, make_results
 from bridge.engine.views import EntryView, entry_view, moments
-from bridge.errors import BadInput
+from bridge.errors import BadInput, explained
 from bridge.exports.formats import FORMATS
 from bridge.files.json import check_json_limits
 from bridge.rulesets import Match, default_setup, stored_setup
@@ -185,9 +185,8 @@ def import_budget(raw: bytes, source: str) -> Budget:
 
 
 def too_costly(source: str) -> BadInput:
-    return BadInput(
-        f"{source}: it needs more time or memory than any match of its size: export it again, and do not edit the file"
-    )
+    text = "it needs more time or memory than any match of its size: export it again, and do not edit the file"
+    return BadInput(explained(f"{source}: {text}", "export.edited"))
 
 
 def _withdrawn(entry: Logged | None) -> Logged:

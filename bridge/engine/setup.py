@@ -4,6 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from bridge.errors import explained
 from bridge.schema import Folded, Name, Strict, Text, fold, quote
 
 DEFAULT_SIDES = ("allies", "axis")
@@ -12,14 +13,16 @@ MAX_SIDES = 8
 
 def _enough_sides(sides: tuple[str, ...]) -> tuple[str, ...]:
     if not 2 <= len(set(sides)) == len(sides) <= MAX_SIDES:
-        raise ValueError(f'a match has 2 to {MAX_SIDES} different sides, such as ["allies", "axis"]')
+        text = f'a match has 2 to {MAX_SIDES} different sides, such as ["allies", "axis"]'
+        raise ValueError(explained(text, "sides", most=MAX_SIDES))
     return sides
 
 
 def _only_capitals_differ(names: dict[str, str]) -> dict[str, str]:
     for side, name in names.items():
         if fold(name) != side:
-            raise ValueError(f"{quote(name)} may differ from {quote(side)} only in its capitals: rename it in `sides`")
+            text = f"{quote(name)} may differ from {quote(side)} only in its capitals: rename it in `sides`"
+            raise ValueError(explained(text, "file.capitals", name=name, side=side))
     return names
 
 

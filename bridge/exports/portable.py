@@ -10,7 +10,7 @@ from bridge.engine.events import event_fields
 from bridge.engine.facts import Correction, Fact, Reported
 from bridge.engine.record import ReaderCopy, Record, make_record
 from bridge.engine.ruleset import Voltage
-from bridge.errors import BadInput
+from bridge.errors import BadInput, FromNewerRelease, explained
 from bridge.exports.stated import StatedEntry, as_stated
 from bridge.files import parse_json
 from bridge.i18n import say
@@ -96,20 +96,30 @@ def as_json(report: ReaderCopy, language: str, evidence: Evidence | None) -> byt
 
 def read_export(raw: bytes, source: str) -> tuple[Evidence, Record]:
     """The record is what the file states, whatever today's rules make of its facts."""
-    document = parse_json(raw, source)
+    document = _exported(raw, source)
     try:
-        return _replayed(validate(_File, _exported(document)))
+        return _replayed(validate(_File, document))
     except BadInput as error:
-        raise BadInput(*(f"{source}: {problem}" for problem in error.problems[:MAX_PROBLEMS])) from None
+        first, *others = (f"{source}: {problem}" for problem in error.problems[:MAX_PROBLEMS])
+        # The page tells one cause, since a referee can mend none of the details.
+        cause = "export.newer" if isinstance(error, FromNewerRelease) else "export.edited"
+        raise BadInput(explained(first, cause), *others) from None
 
 
-def _exported(document: dict[str, Any]) -> dict[str, Any]:
+def _exported(raw: bytes, source: str) -> dict[str, Any]:
+    try:
+        document = parse_json(raw, source)
+    except BadInput as error:
+        raise BadInput(explained(str(error), "export.unreadable")) from None
     if document.get("format") != FORMAT:
-        raise BadInput("this is not an exported match: choose a file that `tankbridge export` or the page made")
+        text = "this is not an exported match: choose a file that `tankbridge export` or the page made"
+        raise BadInput(explained(f"{source}: {text}", "export.unreadable"))
     if (version := document.get("version")) != VERSION:
-        raise BadInput(f"the file is of version {quote(version)}, and this program reads {VERSION}: upgrade tankbridge")
+        text = f"the file is of version {quote(version)}, and this program reads {VERSION}: upgrade tankbridge"
+        raise BadInput(explained(f"{source}: {text}", "export.newer"))
     if "journal" not in document:
-        raise BadInput("this is a spectator's copy, without the facts: export the match again as the referee")
+        text = "this is a spectator's copy, without the facts: export the match again as the referee"
+        raise BadInput(explained(f"{source}: {text}", "export.public"))
     return document
 
 
@@ -128,7 +138,7 @@ def _replayed(file: _File) -> tuple[Evidence, Record]:
         try:
             say(entry.says)
         except (KeyError, ValueError):
-            raise BadInput(f"entry {quote(entry.id)} is of a kind unknown here: upgrade tankbridge") from None
+            raise FromNewerRelease(f"entry {quote(entry.id)} is of a kind unknown here: upgrade tankbridge") from None
     try:
         return evidence, as_stated(record, file.results.model_dump(), file.log)
     except BadInput as error:

@@ -5,7 +5,7 @@ from typing import Any
 
 from jiter import from_json  # pydantic's parser, which only in this form can refuse a repeated key
 
-from bridge.errors import BadInput
+from bridge.errors import BadInput, explained
 from bridge.files.mistakes import ODD_SPACE, TYPING_MISTAKES, likely_cause
 from bridge.files.text import decode
 from bridge.schema import quote
@@ -21,7 +21,8 @@ JSON_MISTAKES = TYPING_MISTAKES | {r"[{:,]\s*'": "single quotes: type double one
 def check_json_limits(raw: bytes, source: str) -> None:
     if raw.count(b"[") + raw.count(b"{") > MAX_LISTS_AND_OBJECTS or raw.count(b",") > MAX_COMMAS:
         limit = f"{MAX_LISTS_AND_OBJECTS:,} lists and objects, or {MAX_COMMAS:,} values"
-        raise BadInput(f"{source} is over the limit of {limit}: is it the right file?")
+        text = f"{source} is over the limit of {limit}: is it the right file?"
+        raise BadInput(explained(text, "file.wrong", file=source))
 
 
 def parse_json(raw: bytes, source: str) -> dict[str, Any]:

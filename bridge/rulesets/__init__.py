@@ -8,7 +8,7 @@ from pydantic import PlainValidator, RootModel
 from bridge.engine import match
 from bridge.engine.facts import Event, Fact
 from bridge.engine.ruleset import Ruleset
-from bridge.errors import BadInput
+from bridge.errors import FromNewerRelease
 from bridge.rulesets.brothers_in_arms.ruleset import BrothersInArms
 from bridge.rulesets.common.book import folded_keys
 from bridge.rulesets.common.setup import Setup
@@ -47,7 +47,7 @@ def default_setup() -> Setup:
 def stored_setup(data: Any) -> Setup:
     """From its `model_dump`. It is whole, so it meets neither today's book nor the checks on new input."""
     if not isinstance(name := isinstance(data, dict) and data.get("ruleset"), str) or name not in RULESETS:
-        raise BadInput(f"the match is of the ruleset {quote(name)}, which is unknown here: upgrade tankbridge")
+        raise FromNewerRelease(f"the match is of the ruleset {quote(name)}, which is unknown here: upgrade tankbridge")
     return cast(Setup, restore(RULESETS[name].setup_type, data))
 
 

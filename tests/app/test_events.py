@@ -103,6 +103,8 @@ async def test_bad_frames_are_counted_and_kept_and_stop_nothing(bridge):
     }
     assert (link["received"], link["delay_ms"]["most"], link["boards"]) == (2, 250, ["sherman"])
     assert "periscope" in next(entry["text"] for entry in await bridge.log() if entry["id"] == bad_body)
+    in_italian = next(one["text"] for one in (await bridge.get("/api/log?lang=it"))["entries"] if one["id"] == bad_body)
+    assert "Non dà punti. Per chi l'ha costruita, in inglese: zone" in in_italian
 
 
 async def test_a_message_on_another_boards_topic_is_refused(bridge):

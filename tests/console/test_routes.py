@@ -52,6 +52,24 @@ async def test_a_bad_match_file_is_explained_in_the_pages_language(bridge, text,
     assert [one["text"] for one in body["mistakes"]] == told
 
 
+async def test_the_rarer_mistakes_of_a_match_file_are_in_the_pages_language_too(bridge):
+    await bridge.start(None)
+    for text in (
+        'sides = ["one"]',
+        'side_names = { usa = "America" }',
+        'free_for_all = true\nsides = ["a", "b"]',
+        "time_limit_minutes = nan\nseed = 1e30",
+        'models = { a = { like = "b" }, b = { like = "a" } }',
+        "batteries = { nimh = { flat_v = 9 }, lipo = { full_v = 1 } }",
+        'vehicles = [{ id = "a", model = "m3", side = "axis", battery = "big" }]',
+        "infantry.melee = { wounds_from = 50, kills_from = 60 }",
+        'blasts.bomb.other.most = "some"',
+    ):
+        status, body = await bridge.request("POST", "/api/setup/from-toml?name=club.toml&lang=it", data=text)
+        told = [one["text"] for one in body["mistakes"]]
+        assert (status, [one for one in told if "in inglese" in one or "non esiste" in one]) == (422, [])
+
+
 async def test_the_roster_holds_what_check_in_added(bridge):
     await bridge.start()
     await bridge.command("add_vehicle", vehicle="late", model="m3", side="allies")

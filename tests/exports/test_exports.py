@@ -1,7 +1,11 @@
+import asyncio
 import csv
 import io
 import json
+import os
+import subprocess
 import sys
+import tracemalloc
 from html.parser import HTMLParser
 
 import pytest
@@ -23,7 +27,7 @@ def rows(content, delimiter):
 
 
 async def send_import(bridge, content, **options):
-    return await bridge.request("POST", "/api/imports?name=mine.json", data=io.BytesIO(content), **options)
+    return await bridge.request("POST", "/api/imports?name=mine.json&lang=it", data=io.BytesIO(content), **options)
 
 
 @pytest.mark.parametrize(
@@ -108,28 +112,53 @@ def _fact(name, **event):
 
 
 SPOILED = [
-    (lambda document: json.dumps(document).encode()[:500], "not JSON"),
-    (lambda _: b"[" * 100_000, "not JSON"),
-    (lambda _: b"[" + b"[]," * 4_000_000, "over the limit"),
-    (lambda _: b'{"name": "x"}', "not an exported match"),
-    (_tampered(lambda document, _: document.update(version=2)), "upgrade"),
-    (_tampered(lambda document, _: document.pop("journal")), "spectator's copy"),
-    (_tampered(lambda document, _: document["results"]["score"].update(allies=999)), "but it states"),
-    (_tampered(lambda _, facts: facts.append(facts[0])), "twice"),
-    (_tampered(lambda _, facts: facts.append(_fact("x", do="void", entry="x"))), "not before it"),
-    (_tampered(lambda _, facts: facts.append(_fact("x", do="board_shot", board="a"))), "BOARD/BOOT/SEQ"),
-    (_tampered(lambda _, facts: facts.append(_fact("x", do="notice", about="future"))), "unknown here"),
+    (lambda document: json.dumps(document).encode()[:500], "not JSON", "incompleto"),
+    (lambda _: b"[" * 100_000, "not JSON", "Non è una partita"),
+    (lambda _: b"[" + b"[]," * 4_000_000, "over the limit", "file giusto"),
+    (lambda _: b'{"name": "x"}', "not an exported match", "Non è una partita"),
+    (_tampered(lambda document, _: document.update(version=2)), "upgrade", "più recente"),
+    (_tampered(lambda document, _: document.pop("journal")), "spectator's copy", "spettatore"),
+    (_tampered(lambda document, _: document["results"]["score"].update(allies=999)), "but it states", "modificato"),
+    (_tampered(lambda _, facts: facts.append(facts[0])), "twice", "modificato"),
+    (_tampered(lambda _, facts: facts.append(_fact("x", do="void", entry="x"))), "not before it", "modificato"),
+    (_tampered(lambda _, facts: facts.append(_fact("x", do="board_shot", board="a"))), "BOARD/BOOT/SEQ", "modificato"),
+    (_tampered(lambda _, facts: facts.append(_fact("x", do="notice", about="future"))), "unknown here", "più recente"),
 ]
 
 
 async def test_a_bad_import_says_why_and_stores_nothing(bridge):
     await fight(bridge)
     content = await export(bridge, "json")
-    for spoil, cause in SPOILED:
+    for spoil, cause, in_italian in SPOILED:
         status, body = await send_import(bridge, spoil(json.loads(content)))
         assert (status, body["error"][:9]) == (422, "mine.json")
         assert cause in body["error"]
+        assert [in_italian in one["text"] for one in body["mistakes"]] == [True]
     assert list((await bridge.get("/api/matches"))["matches"]) == ["1"]
+
+
+async def test_a_large_import_is_held_only_once(bridge, tmp_path):
+    await bridge.start(None)
+    size = (file := tmp_path / "lists.json").write_bytes(b"[" + b"[]," * 5_000_000)
+    tracemalloc.start()
+    try:
+        with file.open("rb") as content:
+            status, _ = await bridge.request("POST", "/api/imports", data=content)
+        _, most_bytes = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert status == 422
+    assert most_bytes < 1.5 * size
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a fork is not safe")
+async def test_the_import_command_loads_the_program_only_once(bridge, tmp_path):
+    await fight(bridge)
+    (file := tmp_path / "match.json").write_bytes(await export(bridge, "json"))
+    command = [sys.executable, "-m", "bridge", "import", file, "--data", tmp_path / "other"]
+    listing_imports = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    done = await asyncio.to_thread(subprocess.run, command, env=listing_imports, capture_output=True, timeout=60)
+    assert (done.returncode, done.stderr.count(b" bridge.app.readings\n")) == (0, 1)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the memory has no limit")

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 from pydantic import Field, model_validator
 
+from bridge.errors import explained
 from bridge.i18n import Line, line
 from bridge.schema import Strict, quote, unknown
 
@@ -28,9 +29,11 @@ class Chemistry(Strict):
     @model_validator(mode="after")
     def _low_comes_first(self) -> Self:
         if self.flat_v > self.low_v:
-            raise ValueError(f"flat_v ({self.flat_v}) is above low_v ({self.low_v}): swap them")
+            text = f"flat_v ({self.flat_v}) is above low_v ({self.low_v}): swap them"
+            raise ValueError(explained(text, "file.flat_v"))
         if self.full_v is not None and self.full_v <= self.low_v:
-            raise ValueError(f"full_v ({self.full_v}) is not above low_v ({self.low_v}): raise it")
+            text = f"full_v ({self.full_v}) is not above low_v ({self.low_v}): raise it"
+            raise ValueError(explained(text, "file.full_v"))
         return self
 
 
@@ -59,7 +62,8 @@ def pack_problem(battery: str, chemistries: Iterable[str]) -> str | None:
     if battery == IGNORED:
         return None
     if not (pack := PACK.fullmatch(battery)):
-        return f"{quote(battery)} is no battery: give its chemistry and cells, such as 'nimh-6' or 'lipo-2', or 'off'"
+        text = f"{quote(battery)} is no battery: give its chemistry and cells, such as 'nimh-6' or 'lipo-2', or 'off'"
+        return explained(text, "file.battery")
     known = list(chemistries)
     return None if pack["chemistry"] in known else unknown("chemistry", pack["chemistry"], known)
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from pydantic import Field
 
+from bridge.errors import explained
 from bridge.schema import Problem, fold, unknown
 
 _WHOLE_MODEL = frozenset({"kind", "weight", "value", "repair_up_to", "gun", "crew", "turret", "ammo"})
@@ -82,7 +83,8 @@ def _fill_in(own: dict[str, Any], book: dict[str, Any]) -> tuple[dict[str, Any],
     while waiting:
         ready = [name for name, model in waiting.items() if _like(name, model) not in waiting.keys() - {name}]
         if not ready:
-            found += [Problem((name, "like"), "goes round in a circle: start from a book model") for name in waiting]
+            circle = explained("goes round in a circle: start from a book model", "file.circle")
+            found += [Problem((name, "like"), circle) for name in waiting]
             break
         for name in ready:
             model = waiting.pop(name)

@@ -133,7 +133,8 @@ class Setup(engine.Setup):
         yield from (Problem(("models", *path), text) for path, text in found)
         sides = sides_in(data)
         if data.get("free_for_all") is True and tuple(_names(data.get("sides"))) not in ((), DEFAULT_SIDES):
-            yield Problem(("sides",), "a free-for-all makes each vehicle a side: leave out this or free_for_all")
+            text = "a free-for-all makes each vehicle a side: leave out this or free_for_all"
+            yield Problem(("sides",), explained(text, "file.free_for_all"))
         yield from _objective_clashes(data)
         chemistries = [*cls.book.tables["batteries"], *_names(data.get("batteries"))]
         holders: dict[tuple[str, str], int] = {}

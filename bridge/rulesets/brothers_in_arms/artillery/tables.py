@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
+from bridge.errors import explained
 from bridge.i18n import line
 from bridge.rulesets.brothers_in_arms.tanks import state as tanks
 from bridge.rulesets.brothers_in_arms.tanks.condition import Condition
@@ -21,7 +22,8 @@ BlastTarget = Annotated[Literal["tank", "half_track", "truck", "towed_gun", "mot
 
 def _readable_effect(given: object) -> object:
     if fold(given) not in ("eliminated", "immobilised") and not (type(given) is int and given >= 0):
-        raise ValueError(f'should be a number of damage points, "eliminated" or "immobilised", not {quote(given)}')
+        text = f'should be a number of damage points, "eliminated" or "immobilised", not {quote(given)}'
+        raise ValueError(explained(text, "file.effect"))
     return fold(given)
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
+from bridge.errors import explained
 from bridge.rulesets.brothers_in_arms.tanks.tables import Kind, Model
 from bridge.rulesets.brothers_in_arms.terms import (
     FLAME,
@@ -92,7 +93,8 @@ class Infantry(Strict):
             if weapon.fires and weapon.fires not in self.small_arms
         ]
         if not self.melee.harm(6 * self.melee.dice):
-            found.append(Problem(("melee",), "no throw wounds or kills, so a fight would never end: lower the numbers"))
+            text = "no throw wounds or kills, so a fight would never end: lower the numbers"
+            found.append(Problem(("melee",), explained(text, "file.melee")))
         if found:
             raise invalid(found)
         return self
