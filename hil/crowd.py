@@ -16,6 +16,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import cycle
 from pathlib import Path
+from threading import Thread
 
 import aiohttp
 
@@ -24,19 +25,23 @@ AWAY_S = 1.0
 
 @contextmanager
 def crowd(data: Path, readers: int, paths: Sequence[str], pause_s: float = 0) -> Iterator[Counter[str]]:
-    """Each reader keeps to one of `paths`. The count of each kind of answer is filled in when the block ends."""
+    """Each reader keeps to one of `paths`. The answers are counted by kind, as they come."""
     answers: Counter[str] = Counter()
     command = [sys.executable, "-m", "hil.crowd", str(data), str(readers), str(pause_s), *paths]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdin
         assert process.stdout
         process.stdout.readline()
-        yield answers
-        answers.update(json.loads(process.communicate()[0]))
+        counting = Thread(target=answers.update, args=[map(str.strip, process.stdout)])
+        counting.start()
+        try:
+            yield answers
+        finally:
+            process.stdin.close()
+            counting.join()
 
 
 async def _gather(data: Path, readers: int, pause_s: float, paths: Sequence[str]) -> None:
-    answers: Counter[str] = Counter()
-
     async def read(http: aiohttp.ClientSession, path: str) -> None:
         while True:
             try:
@@ -47,7 +52,7 @@ async def _gather(data: Path, readers: int, pause_s: float, paths: Sequence[str]
                 outcome, wait_s = str(answer.status), float(answer.headers.get("Retry-After", pause_s))
             except (OSError, aiohttp.ClientError):
                 outcome, wait_s = "cut off", AWAY_S
-            answers[outcome] += 1
+            print(outcome, flush=True)
             await asyncio.sleep(wait_s)
 
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as http, asyncio.TaskGroup() as group:
@@ -56,7 +61,6 @@ async def _gather(data: Path, readers: int, pause_s: float, paths: Sequence[str]
         await asyncio.to_thread(sys.stdin.read)
         for task in tasks:
             task.cancel()
-    print(json.dumps(answers))
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 from time import perf_counter
 
-from hil.bench.load import Fleet
+from hil.bench.load import Delays, Fleet
 from hil.bench.subjects import TOKEN, Bench, Subject, match_file
 from hil.bench.trials import Figures, spread_ms
 from hil.crowd import crowd
@@ -16,7 +16,7 @@ TANKS = 10
 SPECTATORS = 60
 LONG_MATCH = 30_000
 HITS_PER_S = 100
-STOPS, STOP_EVERY_S = 3, 3
+STOPS, MAX_STOPS, STOP_EVERY_S = 3, 100, 3
 SEASONS = {"short": 10, "long": 300}
 HITS_IN_A_MATCH = 300
 READS = 21
@@ -32,7 +32,7 @@ def crowded(bench: Bench, rounds: int) -> Iterator[Figures]:
         for _ in range(rounds):
             figures = _stops("quiet", subject, fleet)
             with crowd(subject.folder / "data", SPECTATORS, ["/api/matches/current/export?format=html"]) as answers:
-                figures |= _stops("crowd", subject, fleet)
+                figures |= _stops("crowd", subject, fleet, until=lambda: answers["200"] >= SPECTATORS)
             subject.ask("/api/matches/current/results", referee=False)  # behind whatever the crowd has left undone
             yield figures | {"crowd served": answers["200"]}
 
@@ -66,9 +66,12 @@ def late_outbox(bench: Bench, rounds: int) -> Iterator[Figures]:
         yield figures
 
 
-def _stops(name: str, subject: Subject, fleet: Fleet) -> Figures:
-    presses = []
-    for _ in range(STOPS):
+def _stops(name: str, subject: Subject, fleet: Fleet, until: Callable[[], bool] = lambda: True) -> Figures:
+    """A crowd's presses go on until it has been served, since sending an export costs more than waiting for one."""
+    presses: list[Delays] = []
+    while len(presses) < STOPS or not until():
+        if len(presses) == MAX_STOPS:
+            raise TimeoutError("the crowd was never sent its export")
         presses.append(fleet.steady(HITS_PER_S, STOP_EVERY_S, midway=partial(fleet.press_stop, subject.port, TOKEN)))
         subject.ask("/api/commands", {"do": "halt", "on": False})
         fleet.idle(0.2)
