@@ -12,11 +12,12 @@ from bridge.errors import BadInput
 def read_bytes(path: Path, max_bytes: int) -> bytes:
     try:
         with path.open("rb") as file:
-            too_large = os.fstat(file.fileno()).st_size > max_bytes
-            raw = b"" if too_large else file.read(max_bytes + 1)  # a pipe has no size
+            size = os.fstat(file.fileno()).st_size
+            # A bounded read sets aside the whole bound, so it is only for what has no size, such as a pipe.
+            raw = b"" if size > max_bytes else file.read() if size else file.read(max_bytes + 1)
     except OSError as error:
         raise BadInput(f"{path}: {_why_unreadable(path, error)}") from None
-    if too_large or len(raw) > max_bytes:
+    if max(size, len(raw)) > max_bytes:
         raise BadInput(f"{path}: the file is over the limit of {max_bytes:,} bytes: is it the right one?")
     return raw
 
