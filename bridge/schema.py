@@ -1,6 +1,7 @@
 """Validation that a person can act on: every mistake at once, with the nearest known name."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, KeysView, Mapping
 from difflib import get_close_matches
 from functools import cache, reduce
@@ -35,6 +36,8 @@ WORDED_KINDS = (
     "string_too_long", "too_long", "int_parsing", "float_parsing", "float_type", "bool_parsing", "bool_type",
     "too_short", "finite_number", "int_parsing_size",
 )  # fmt: skip
+# Of Persian and the Indic scripts; of Catalan; of Japanese; of Tibetan; and Hebrew's two.
+WORD_JOINERS = "\u200c\u200d\u00b7\u30fb\u0f0b\u05f3\u05f4"
 _NONE_GIVEN: set[str] = set()
 
 
@@ -58,8 +61,12 @@ class Problem(NamedTuple):
 
 
 def fold(value: Any) -> Any:
-    """Names are compared without regard to letter case or surrounding spaces."""
-    return value.strip().lower() if isinstance(value, str) else value
+    """Names are compared without regard to letter case, surrounding spaces, or how an accent was typed."""
+    if not isinstance(value, str):
+        return value
+    name = value.strip().lower()
+    # In lower case, Turkish İ becomes an i with a second dot, which nobody types.
+    return name if name.isascii() else unicodedata.normalize("NFC", name).replace("i\u0307", "i")
 
 
 def with_folded_keys(value: Any) -> Any:
@@ -96,7 +103,13 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> str:
 
 def is_name(text: str) -> bool:
     """A name ends up in MQTT topics and in URLs."""
-    return bool(re.fullmatch(r"\w[\w .'-]{0,39}", text))
+    spelt = text if text.isascii() else text[0] + "".join("_" if _is_in_words(one) else one for one in text[1:])
+    return bool(re.fullmatch(r"\w[\w .'-]{0,39}", spelt))
+
+
+def _is_in_words(sign: str) -> bool:
+    """What `\\w` leaves out, though words are spelt with it: vowel signs and accents, and the `WORD_JOINERS`."""
+    return unicodedata.category(sign).startswith("M") or sign in WORD_JOINERS
 
 
 def _usable_as_name(name: str) -> str:

@@ -49,7 +49,7 @@ class Playback:
                 yield f"{where}: bad board message: {bad}"
             except BadInput as bad:
                 found += [f"{where}: {problem}" for problem in bad.problems if not _comes_of(malformed, problem)]
-                malformed = malformed[-MAX_LINE_CHARS:] + written.lower()
+                malformed = malformed[-MAX_LINE_CHARS:] + fold(written)
             if len(found) >= MAX_PROBLEMS:
                 raise BadInput(*found, f"{where}: there may be more mistakes after this line: mend these first")
         if found:

@@ -15,6 +15,8 @@ import tomllib
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from bridge.schema import fold
+
 KeyPath = tuple[str | int, ...]
 
 # One that is never closed runs to the end of its line, or of the text, so that nothing is scanned twice.
@@ -57,7 +59,7 @@ class KeyLines:
         reached: KeyPath = ()
         for part in path:
             # A part that is not in the file may be the tag of a union, with more of the path after it.
-            if (step := (*reached, _comparable(part))) in self._lines:
+            if (step := (*reached, fold(part))) in self._lines:
                 reached = step
         return self._lines[reached] if reached else 1
 
@@ -70,10 +72,6 @@ def _walk(path: KeyPath, numbered: Any) -> Iterator[tuple[KeyPath, int]]:
         own, inside = numbered.pop(OWN_LINE, None), list(numbered.items())
     else:  # a list of `[[tables]]` has no opening bracket, and so no line of its own
         own, inside = numbered.pop(0) if isinstance(numbered[0], int) else None, list(enumerate(numbered))
-    found = [one for key, value in inside for one in _walk((*path, _comparable(key)), value)]
+    found = [one for key, value in inside for one in _walk((*path, fold(key)), value)]
     yield path, own or min((line for _, line in found), default=1)
     yield from found
-
-
-def _comparable(key: str | int) -> str | int:
-    return key.strip().lower() if isinstance(key, str) else key

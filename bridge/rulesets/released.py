@@ -14,7 +14,7 @@ from typing import Any
 from bridge.rulesets.common.book import overlay
 
 LATER_RULINGS = {
-    "rules": ("sun_after_s", "late_shot_s", "named_dot_s"),
+    "rules": ("sun_after_s", "late_shot_s", "named_dot_s", "breaks_at"),
     "infantry": ("most_on_one_man", "count_unnamed_kit", "bunker_covers_gunners"),
 }
 

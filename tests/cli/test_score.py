@@ -110,4 +110,4 @@ def test_check_gives_the_line_of_every_mistake(tankbridge, tmp_path):
 def test_the_example_shows_every_house_rule_at_its_default():
     shown = tomllib.loads((ROOT / "config/house-rules.toml").read_text())["rules"]
     assert shown == Setup().rules.model_dump(exclude_none=True)
-    assert HouseRules.model_fields.keys() - shown.keys() == {"default_calibre", "score_to_win"}
+    assert HouseRules.model_fields.keys() - shown.keys() == {"default_calibre", "repair_up_to_percent", "score_to_win"}

@@ -9,7 +9,7 @@ from bridge.engine import setup as engine
 from bridge.engine.setup import DEFAULT_SIDES
 from bridge.errors import explained
 from bridge.rulesets.common.battery import Chemistry, pack_problem
-from bridge.rulesets.common.book import Book, changes_from, folded_keys, from_book
+from bridge.rulesets.common.book import Book, changes_from, folded_keys, from_book, or_blank
 from bridge.rulesets.common.model_names import unknown_model
 from bridge.rulesets.common.terms import BoardName, GunCode, Label, Points, Seconds, label
 from bridge.schema import Folded, Name, Problem, Strict, Text, fold, is_name, quote, unknown, written_names
@@ -52,8 +52,9 @@ class Objective(Strict):
 
 
 class Model(Strict):
-    title: Text
+    title: Text = Field(description="What the pages call it.")
     like: Name | None = Field(None, exclude=True, description="The model that gives whatever this one leaves out.")
+    reload_s: Annotated[Seconds | None, or_blank(Seconds)] = Field(None, description="If not the game's own.")
 
 
 class HouseRules(Strict):
@@ -106,7 +107,8 @@ class Setup(engine.Setup):
     @field_validator("*", mode="before")
     @classmethod
     def _over_the_book(cls, given: Any, info: ValidationInfo) -> Any:
-        return cls.book.under(info.field_name or "", given)
+        table = info.field_name or ""
+        return cls.book.under(table, given, cls.model_fields[table].annotation)
 
     def side_name(self, side: str) -> str:
         if not self.free_for_all:
@@ -118,6 +120,10 @@ class Setup(engine.Setup):
             if board and objective.board == board:
                 return objective
         return None
+
+    def as_played(self, model: str) -> dict[str, Any]:
+        """A model's table, with whatever the house rules give it."""
+        return self.models[model].model_dump(mode="json", exclude_none=True)
 
     def as_file(self) -> dict[str, Any]:
         """The shortest match file that gives this set-up. The seed stays out, so that a rematch rolls other dice."""

@@ -36,4 +36,4 @@ BoardName = Annotated[str, Folded, AfterValidator(_usable_as_board)]
 
 def label(unit_id: str, name: str | None) -> str:
     """What the log calls a unit."""
-    return name or unit_id[0].upper() + unit_id[1:]
+    return name or unit_id[0].title() + unit_id[1:]

@@ -60,6 +60,13 @@ class HitCountSetup(common.Setup):
     models: dict[Name, ClassedModel] = from_book()
     vehicles: tuple[ClassedVehicleSpec, ...] = Field((), max_length=common.MAX_VEHICLES)
 
+    def figures(self, model: str, class_name: str) -> TankClass:
+        figures, reload_s = self.rules.classes[class_name], self.models[model].reload_s
+        return figures if reload_s is None else figures.model_copy(update={"reload_s": reload_s})
+
+    def as_played(self, model: str) -> dict[str, Any]:
+        return super().as_played(model) | self.figures(model, self.models[model].class_).model_dump()
+
     @classmethod
     def cross_check(cls, data: dict[str, Any]) -> Iterator[Problem]:
         yield from super().cross_check(data)

@@ -66,8 +66,8 @@ class State(common.State[Tank]):
         model, classes = self.setup.models[spec.model], self.setup.rules.classes
         if (class_name := spec.class_ or model.class_) not in classes:
             raise Unknown.among("class", class_name, classes)
-        name = label(spec.id, spec.name)
-        return Tank(spec=spec, model=model, id=spec.id, name=name, class_name=class_name, figures=classes[class_name])
+        name, figures = label(spec.id, spec.name), self.setup.figures(spec.model, class_name)
+        return Tank(spec=spec, model=model, id=spec.id, name=name, class_name=class_name, figures=figures)
 
     def speed(self, tank: Tank) -> int:
         """The percent that the game allows it."""

@@ -6,8 +6,7 @@ from bridge.rulesets.brothers_in_arms.infantry.dice import Roller
 from bridge.rulesets.brothers_in_arms.infantry.soldiers import Soldier
 from bridge.rulesets.brothers_in_arms.infantry.state import State, Step
 from bridge.rulesets.brothers_in_arms.tanks.damage import Blow
-from bridge.rulesets.brothers_in_arms.tanks.tables import Model
-from bridge.rulesets.brothers_in_arms.tanks.targets import WORTH_THEIR_CREW
+from bridge.rulesets.brothers_in_arms.tanks.tables import WORTH_THEIR_CREW, Model
 from bridge.rulesets.brothers_in_arms.tanks.vehicle import Vehicle
 
 

@@ -204,7 +204,7 @@ class Engineers(Strict):
 
 
 class Scoring(Strict):
-    handicaps: dict[Name, Points] = Field(description="What each prepared defence gives the other side.")
+    handicaps: dict[Name, Points] = Field(min_length=1, description="What each prepared defence gives the other side.")
     medal: Points
     wound_percent: int = Field(ge=0, le=100, description="How much of a man's value a wound scores.")
     penalty_times: Count = Field(description="How many times his value it costs to harm a medic or a prisoner.")
@@ -226,7 +226,7 @@ Allowances = dict[Name, dict[Allowance, Count]]
 class Support(Strict):
     smoke_s: Seconds
     covering_fire_s: Seconds
-    fire_weights: dict[Firepower, Count]
+    fire_weights: dict[Firepower, Count] = Field(min_length=1)
     counts_as: dict[Name, Firepower] = Field(description="The infantry weapons that add to covering fire.")
     reinforcement_dice: tuple[DiceCount, ...] = Field(min_length=1, description="For the first wave, the second, ...")
     reinforcement_minutes: Minutes = Field(description="For each pip.")

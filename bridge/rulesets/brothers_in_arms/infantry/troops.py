@@ -132,4 +132,5 @@ def _serve_gun(step: Step, vehicle: Vehicle, crew: list[Soldier]) -> None:
     if service.silent:
         step.say("guns.silent", vehicle=vehicle.name, least=step.setup.guns.least_gunners)
     else:
-        step.say("guns.reload", vehicle=vehicle.name, seconds=step.setup.rules.reload_s + service.slower_ms / 1000)
+        reload_ms = vehicle.model.reload_ms(step.setup.rules) + service.slower_ms
+        step.say("guns.reload", vehicle=vehicle.name, seconds=reload_ms / 1000)

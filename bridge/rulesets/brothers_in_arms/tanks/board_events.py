@@ -126,7 +126,7 @@ class BoardHit(objectives.BoardHit, Hit):
         if fired.shot_id:
             step.details["shot"] = fired.shot_id
         found = [*doubts, objection(shooter, fired)]
-        if step.setup.rules.reload_ms and self.doubt != "untimed":
+        if self.doubt != "untimed":
             found += [_too_soon(step, shooter, fired), _crowding(step, target.id, shooter)]
         source = Source(shooter.model.calibre(fired.shell), fired.shell, shooter, [one for one in found if one])
         self._resolve(step, target, source)
@@ -164,7 +164,7 @@ def _too_soon(step: Step, shooter: Vehicle, fired: Round) -> Line | None:
 
 def _crowding(step: Step, target_id: str, shooter: Vehicle) -> Line | None:
     """Counts the shooter among those engaging the target, if there is room for it."""
-    if shooter.id == target_id:
+    if shooter.id == target_id or not step.setup.rules.reload_ms:
         return None
     target, most = step.state.vehicles[target_id], step.setup.rules.max_attackers
     others = [

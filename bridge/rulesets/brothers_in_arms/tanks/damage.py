@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bridge.i18n import Line, line
 from bridge.rulesets.brothers_in_arms.tanks.condition import Condition, Part
-from bridge.rulesets.brothers_in_arms.tanks.tables import HitRow, Model
+from bridge.rulesets.brothers_in_arms.tanks.tables import Breakable, HitRow, HouseRules, Model
 from bridge.rulesets.common.terms import Calibre, Shell, Zone
 
 COLUMNS = {
@@ -50,7 +50,7 @@ def front_matters(model: Model, blow: Blow) -> bool:
     )
 
 
-def strike(model: Model, before: Condition, blow: Blow, hits: Mapping[Calibre, HitRow], *, cap: bool) -> Impact:
+def strike(model: Model, before: Condition, blow: Blow, hits: Mapping[Calibre, HitRow], rules: HouseRules) -> Impact:
     if _bursts_outside(model, blow):
         return Impact(before, 0, (line("nothing.he"),))
     if ("hull_side" if blow.zone == "hull" else blow.zone) in model.turns.get(blow.calibre, ()):
@@ -58,8 +58,11 @@ def strike(model: Model, before: Condition, blow: Blow, hits: Mapping[Calibre, H
     row = hits[blow.calibre]
     if blow.zone == "belly":
         return _strike_belly(model, before, row)
-    damage = getattr(row, COLUMNS[blow.zone])
-    return harm(model, before, damage, zone=blow.zone, part=_part_broken(model, before, blow), cap=cap)
+    damage, breaks_at = getattr(row, COLUMNS[blow.zone]), model.breaking_points(rules)
+    if not damage and 0 not in breaks_at.values():
+        return Impact(before, 0, (line("nothing.no_points"),))
+    part = _part_struck(model, before, blow) if _breaks(before, blow.zone, damage, breaks_at) else None
+    return harm(model, before, damage, zone=blow.zone, part=part, cap=rules.cap_points)
 
 
 def harm(model: Model, before: Condition, damage: int, *, zone: str, part: Part | None, cap: bool) -> Impact:
@@ -96,7 +99,12 @@ def _bursts_outside(model: Model, blow: Blow) -> bool:
     return blow.shell == "he" and model.is_armour
 
 
-def _part_broken(model: Model, before: Condition, blow: Blow) -> Part | None:
+def _breaks(before: Condition, zone: Zone, damage: int, breaks_at: Mapping[Breakable, int]) -> bool:
+    least = next((points for part, points in breaks_at.items() if part == COLUMNS[zone]), None)
+    return least is not None and (before.by_zone.get(zone, 0) + damage if damage else 0) >= least
+
+
+def _part_struck(model: Model, before: Condition, blow: Blow) -> Part | None:
     match blow.zone:
         case "engine" if blow.calibre in model.crawls_after and not before.broken & {"engine_weak", "engine"}:
             return "engine_weak"

@@ -1,22 +1,22 @@
 """The tanks' part of the set-up and of the state."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, model_validator
 
 from bridge.rulesets.brothers_in_arms.tanks.damage import Blow
-from bridge.rulesets.brothers_in_arms.tanks.tables import Guns, HitRow, HouseRules, Model, Timing
+from bridge.rulesets.brothers_in_arms.tanks.tables import WORTH_THEIR_CREW, Guns, HitRow, HouseRules, Model, Timing
 from bridge.rulesets.brothers_in_arms.tanks.vehicle import Vehicle, VehicleSpec
 from bridge.rulesets.common import setup as common_setup
 from bridge.rulesets.common import state as common
-from bridge.rulesets.common.book import folded_keys, from_book
+from bridge.rulesets.common.book import folded_keys, from_book, overlay
 from bridge.rulesets.common.setup import MAX_VEHICLES
 from bridge.rulesets.common.terms import Calibre, Shell
-from bridge.schema import Name, Problem, written_names
+from bridge.schema import Name, Problem, fold, written_names
 
 
 class Setup(common_setup.Setup):
@@ -26,6 +26,50 @@ class Setup(common_setup.Setup):
     vehicles: tuple[VehicleSpec, ...] = Field((), max_length=MAX_VEHICLES)
     hits: dict[Calibre, HitRow] = from_book()
     guns: Guns = from_book()
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _with_the_clubs_threshold(cls, data: Any, validate: Callable[[Any], Self]) -> Self:
+        """`repair_up_to_percent` takes the place of the book's thresholds, but not of one that the club has written."""
+        file = folded_keys(data) if isinstance(data, dict) else {}
+        rules, own = folded_keys(file.get("rules")), folded_keys(file.get("models", {}))
+        if not isinstance(rules, dict) or rules.get("repair_up_to_percent") is None or not isinstance(own, dict):
+            return validate(data)
+        unset = [
+            name
+            for name, model in cls.book.models(own, without="repair_up_to")[0].items()
+            if isinstance(model, dict) and "repair_up_to" not in model and _is_repairable(model)
+        ]
+        # The share can be worked out only once the models are known to be sound.
+        models = overlay(own, {name: {"repair_up_to": 0} for name in unset})
+        setup = validate(data | {next((key for key in data if fold(key) == "models"), "models"): models})
+        for name in unset:
+            setup.models[name] = setup.models[name].model_copy(update={"repair_up_to": setup._threshold(name)})
+        return setup
+
+    def _threshold(self, model: str) -> int:
+        return self.models[model].strength * (self.rules.repair_up_to_percent or 0) // 100
+
+    def as_played(self, model: str) -> dict[str, Any]:
+        own = self.models[model]
+        breaks_at = {} if own.kind in WORTH_THEIR_CREW else own.breaking_points(self.rules)
+        return super().as_played(model) | {
+            "reload_s": own.reload_ms(self.rules) / 1000,
+            "breaks_at": dict.fromkeys(("tracks", "engine", "turret"), "never") | breaks_at,
+        }
+
+    def as_file(self) -> dict[str, Any]:
+        """A threshold that is the club's share stays out, so that it follows a later change of that."""
+        file = super().as_file()
+        if self.rules.repair_up_to_percent is None:
+            return file
+        models = file.pop("models", {})
+        for name, model in self.models.items():
+            if model.kind not in WORTH_THEIR_CREW:
+                models.setdefault(name, {})["repair_up_to"] = model.repair_up_to
+                if model.repair_up_to == self._threshold(name):
+                    del models[name]["repair_up_to"]
+        return file | ({"models": own} if (own := {name: one for name, one in models.items() if one}) else {})
 
     @classmethod
     def cross_check(cls, data: dict[str, Any]) -> Iterator[Problem]:
@@ -38,6 +82,10 @@ class Setup(common_setup.Setup):
                     model = Model.model_validate(models.get(name))
                     found = model.past_its_strength("damage", damage)
                     yield from (Problem(("vehicles", index, *path), text) for path, text in found)
+
+
+def _is_repairable(model: dict[str, Any]) -> bool:
+    return str(fold(model.get("kind"))) not in WORTH_THEIR_CREW
 
 
 @dataclass(kw_only=True)

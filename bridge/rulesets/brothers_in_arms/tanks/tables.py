@@ -2,19 +2,35 @@
 
 from typing import Annotated, Literal, NamedTuple, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from bridge.errors import explained
 from bridge.rulesets.brothers_in_arms.terms import Count, Rank
 from bridge.rulesets.common import setup as common
+from bridge.rulesets.common.book import or_blank
 from bridge.rulesets.common.setup import Milliseconds
 from bridge.rulesets.common.terms import Calibre, Points, Seconds, Shell, Zone
-from bridge.schema import Folded, Name, Problem, Strict, invalid
+from bridge.schema import Folded, Name, Problem, Strict, fold, invalid, quote
+
+
+def _points_or_never(given: object) -> object:
+    if fold(given) != "never" and not (type(given) is int and given >= 0):
+        raise ValueError(f'should be a number of damage points, or "never", not {quote(given)}')
+    return fold(given)
+
+
+Breakable = Annotated[Literal["tracks", "engine", "turret"], Folded]
+# The damage to a part that breaks it. Each track counts its own. A part that is not listed never breaks.
+BreaksAt = dict[Breakable, Annotated[int | Literal["never"], BeforeValidator(_points_or_never)]]
 
 
 class HouseRules(common.HouseRules):
     repair_minutes: float = Field(ge=0, le=1_440, description="How long a repair takes on the game clock.")
     repair_clears_damage: bool = Field(description="If false, a repair mends the parts and leaves the damage.")
+    repair_up_to_percent: int | None = Field(
+        None, ge=0, le=100, description="Each model's `repair_up_to` as a share of its value, unless you give it one."
+    )
+    breaks_at: BreaksAt = Field(description="The damage to a part that breaks it. At 0, even a hit worth nothing does.")
     cap_points: bool = Field(description="A hit scores no more than was left of the target's value.")
     moving_die: Annotated[Literal["auto", "ask", "off"], Folded] = Field(
         description="Who rolls for a hit on a moving target: the program, the referee, or nobody."
@@ -62,7 +78,10 @@ class HitRow(Strict):
 
 
 Rounds = Annotated[int, Field(ge=0, le=9_999)]
+Strength = Annotated[int, Field(ge=1, le=100_000)]
 Kind = Annotated[Literal["tank", "half_track", "truck", "towed_gun", "motorcycle", "limber"], Folded]
+# These are worth only the men who serve or ride them. They have no parts to break, and the book repairs none.
+WORTH_THEIR_CREW: frozenset[Kind] = frozenset({"towed_gun", "motorcycle", "limber"})
 
 
 class Load(Strict):
@@ -78,13 +97,14 @@ class Model(common.Model):
     value: Points = Field(description="The damage that eliminates it, and what it is worth to the enemy.")
     repair_up_to: Points = Field(description="The most damage that can still be repaired.")
     gun: Annotated[Literal["small", "medium", "large", "none"], Folded]
-    he_gun: Calibre | None = Field(None, description="The calibre of its HE shell, where that differs.")
+    he_gun: Annotated[Calibre | None, or_blank(Calibre)] = Field(None, description="Its HE calibre, if that differs.")
     crew: Annotated[int, Field(ge=0, le=100)]
     turret: bool
     ammo: Load
     turns: dict[Calibre, tuple[Zone, ...]] = Field({}, description="The zones on which a calibre does nothing.")
     crawls_after: tuple[Calibre, ...] = Field((), description="Calibres whose first engine hit leaves it at a crawl.")
-    wrecked_at: Annotated[int, Field(ge=1, le=100_000)] | None = Field(None, description="If not at its `value`.")
+    breaks_at: BreaksAt | None = Field(None, description="For the parts that differ from the house rule.")
+    wrecked_at: Annotated[Strength | None, or_blank(Strength)] = Field(None, description="If not at its `value`.")
     crew_rank: Rank = "private"
     horses: Annotated[int, Field(ge=0, le=12)] = 0
     passengers: Annotated[int, Field(ge=0, le=100)] = 0
@@ -117,6 +137,14 @@ class Model(common.Model):
     def is_armour(self) -> bool:
         return self.kind in ("tank", "half_track")
 
+    def breaking_points(self, rules: HouseRules) -> dict[Breakable, int]:
+        """The parts that can break, and the damage to each that does it."""
+        parts = {} if self.breaks_at == {} else rules.breaks_at | (self.breaks_at or {})
+        return {part: points for part, points in parts.items() if points != "never"}
+
+    def reload_ms(self, rules: HouseRules) -> int:
+        return rules.reload_ms if self.reload_s is None else round(self.reload_s * 1000)
+
     def calibre(self, shell: Shell) -> Calibre | None:
         if self.gun == "none":
             return None
@@ -131,7 +159,7 @@ class Service(NamedTuple):
 
 
 class Guns(Strict):
-    sixths: dict[Calibre, Count]
+    sixths: dict[Calibre, Count] = Field(min_length=1)
     least_gunners: Count
     reload_per_missing_s: Seconds
 

@@ -5,7 +5,7 @@ from bridge.rulesets.brothers_in_arms.tanks import damage
 from bridge.rulesets.brothers_in_arms.tanks.condition import Condition
 from bridge.rulesets.brothers_in_arms.tanks.damage import Blow, Impact
 from bridge.rulesets.brothers_in_arms.tanks.state import Setup
-from bridge.rulesets.brothers_in_arms.tanks.tables import Kind, Model
+from bridge.rulesets.brothers_in_arms.tanks.tables import WORTH_THEIR_CREW, Model
 
 
 def wear(model: Model, before: Condition, sixths: int) -> Impact:
@@ -15,10 +15,6 @@ def wear(model: Model, before: Condition, sixths: int) -> Impact:
     if total < model.strength:
         return Impact(before._replace(damage=total), 0, (says,))
     return Impact(before._replace(damage=total, fate="eliminated"), 0, (says, line("damage.eliminated")))
-
-
-# These are worth only the men who serve or ride them.
-WORTH_THEIR_CREW: frozenset[Kind] = frozenset({"towed_gun", "motorcycle", "limber"})
 
 
 def destroy(model: Model, before: Condition) -> Impact:
@@ -41,4 +37,4 @@ def batter(setup: Setup, model: Model, before: Condition, amount: int) -> Impact
 def take_shell(setup: Setup, model: Model, before: Condition, blow: Blow) -> Impact:
     if model.kind in WORTH_THEIR_CREW:
         return batter(setup, model, before, setup.guns.sixths[blow.calibre])
-    return damage.strike(model, before, blow, setup.hits, cap=setup.rules.cap_points)
+    return damage.strike(model, before, blow, setup.hits, setup.rules)

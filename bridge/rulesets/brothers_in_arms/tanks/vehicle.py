@@ -105,4 +105,6 @@ class Vehicle(common.Vehicle):
         return sorted(zone for zone, until_ms in self.sunlit_until_ms.items() if at_ms <= until_ms)
 
     def reload_ms(self, rules: HouseRules) -> int:
-        return rules.reload_ms and rules.reload_ms + self.service.slower_ms
+        """0 is no limit, however few serve the gun."""
+        at_best_ms = self.model.reload_ms(rules)
+        return at_best_ms and at_best_ms + self.service.slower_ms

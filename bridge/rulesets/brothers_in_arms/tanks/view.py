@@ -76,7 +76,7 @@ def tank_view(vehicle: Vehicle) -> TankView:
 def orders(state: State, board: str) -> Orders:
     vehicle, rules = state.holder(board), state.setup.rules
     if vehicle is None or state.phase in ("setup", "ended"):
-        return Orders(reload_ms=rules.reload_ms)
+        return Orders(reload_ms=vehicle.model.reload_ms(rules) if vehicle else rules.reload_ms)
     ammo = vehicle.ap, vehicle.he
     return Orders(*_tracks(state, vehicle), vehicle.turret, vehicle.gun, ammo, vehicle.reload_ms(rules), _lamp(vehicle))
 

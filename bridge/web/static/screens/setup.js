@@ -39,7 +39,7 @@ import { openAddToDraft, openDraftVehicle } from "../sheets/roster.js";
 /** @import {Spec} from "../sheets/roster.js" */
 
 // A side's name is also its id, which ends up in MQTT topics.
-const SIDE_PATTERN = "[\\p{L}\\p{N}_][\\p{L}\\p{N}_ .'\\-]*";
+const SIDE_PATTERN = "[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}\\u200c\\u200d\\u00b7\\u30fb\\u0f0b\\u05f3\\u05f4_ .'\\-]*";
 
 let opening = false;
 
@@ -241,6 +241,7 @@ function houseRules(file, book) {
     null,
     everyGames,
     number("repair_minutes", 0, 1440, "any"),
+    number("repair_up_to_percent", 0, 100),
     number("reload_s", 0, 3600, "any"),
     number("max_attackers", 1, 100),
     choice(

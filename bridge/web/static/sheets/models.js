@@ -106,7 +106,7 @@ export function openOwnModel(file, book, id) {
     // A model that has been in a match is written out whole, and those numbers would hide the ones that it is like.
     const changed = () => {
       for (const name in model)
-        if (!["title", "like", "value", "repair_up_to", "gun"].includes(name)) delete model[name];
+        if (!["title", "like", "value", "repair_up_to", "reload_s", "gun"].includes(name)) delete model[name];
     };
     if (!model.like) likes.unshift([undefined, t("ui.setup.as_it_is")]);
     return [
@@ -114,6 +114,12 @@ export function openOwnModel(file, book, id) {
       selectField(t("ui.setup.like"), model, "like", likes, { changed }),
       points("value"),
       points("repair_up_to"),
+      numberField(t("ui.rule.reload_s"), model, "reload_s", {
+        min: 0,
+        max: 3600,
+        step: "any",
+        placeholder: like.reload_s ?? book.rules.reload_s,
+      }),
       selectField(t("ui.setup.gun"), model, "gun", [[undefined, t("ui.setup.same")], ...guns]),
     ];
   };
