@@ -9,7 +9,7 @@ INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --quiet --co
 PRODUCT := .venv/.product
 TOOLS := .venv/.tools
 LOWEST := .tools/lowest
-PROGRAMS := chromium firefox-esr webkit2gtk-driver xvfb mosquitto ngspice openssl systemd $(if $(shell command -v npm),,npm)
+PROGRAMS := chromium firefox-esr gcc libc6-dev webkit2gtk-driver xvfb mosquitto ngspice openssl systemd $(if $(shell command -v npm),,npm)
 
 # Tools from outside PyPI go in .tools. The pages need no build: Node.js only checks them.
 MICROPYTHON_VERSION := 1.29

@@ -11,6 +11,7 @@ SEARCH_PATH = os.pathsep.join([str(ROOT / ".tools/micropython/bin"), os.environ.
 HINTS = {
     "WebKitWebDriver": "apt-get install webkit2gtk-driver",
     "Xvfb": "apt-get install xvfb",
+    "cc": "apt-get install gcc",
     "chromium": "apt-get install chromium",
     "firefox-esr": "apt-get install firefox-esr",
     "micropython": "make micropython",
