@@ -15,12 +15,14 @@ from bridge.app.backups import Backups
 from bridge.app.clashes import Clashes
 from bridge.app.clock import BridgeClock, Computer
 from bridge.app.commands import Commands
+from bridge.app.countdown import Countdown
 from bridge.app.daemon import Daemon
 from bridge.app.emergency_stop import EmergencyStop
 from bridge.app.feed import Feed
 from bridge.app.fleet import Fleet
 from bridge.app.folder import DataFolder, Running
 from bridge.app.latch import Latch
+from bridge.app.match_news import MatchNews
 from bridge.app.notices import Notices
 from bridge.app.open_match import Opening, OpenMatch
 from bridge.app.past_commands import PastCommands
@@ -29,6 +31,7 @@ from bridge.app.publisher import Publisher
 from bridge.app.reader import Reader, Workers
 from bridge.app.record_keeper import RecordKeeper
 from bridge.app.recorder import Recorder
+from bridge.app.sensor_checks import SensorChecks
 from bridge.app.tasks import restarting, running
 from bridge.app.ticker import tick
 from bridge.app.timekeeper import Timekeeper
@@ -101,7 +104,7 @@ async def serve(options: Options, web_server: WebServer) -> AsyncIterator[Servic
             links.append(mqtt := MqttLink(address, daemon.fleet))
             publisher = Publisher(daemon, mqtt)
             jobs = restarting(publisher.publish_entries), restarting(publisher.publish_vehicles)
-            await stack.enter_async_context(running(*jobs))
+            await stack.enter_async_context(running(*jobs, restarting(MatchNews(daemon, mqtt).publish)))
         for link in links:
             daemon.fleet.switchboard.add(link)
         stack.push_async_callback(_stop, links)
@@ -123,7 +126,8 @@ async def _daemon(options: Options, refused_logins: Callable[[], Mapping[str, st
     journal = Journal(options.folder.path)
     last_run = journal.open()
     # The feed starts at a number that no other run is near, and that JavaScript still holds exactly.
-    feed, pending, boards = Feed(secrets.randbelow(2**52)), Pending(), Boards(last_run.clocks, last_run.charges)
+    feed, pending = Feed(secrets.randbelow(2**52)), Pending()
+    boards = Boards(last_run.clocks, last_run.charges, last_run.checks)
     alerts = Alerts(feed)
     current = _resume(journal, last_run, feed)
     latest_ms = max(current.opening.at_ms, current.match.state.at_ms) if current.number else 0
@@ -136,7 +140,9 @@ async def _daemon(options: Options, refused_logins: Callable[[], Mapping[str, st
     backups = Backups(journal.database, writer, alerts)
     records = RecordKeeper(journal, writer, backups, current, time)
     recorder = Recorder(journal, writer, pending, current, fleet, records, notices, time)
-    commands = Commands(current, recorder, EmergencyStop(current, latch, fleet, recorder, time), time)
+    checks = SensorChecks(boards.sensors, pending, feed, time)
+    commands = Commands(current, recorder, EmergencyStop(current, latch, fleet, recorder, time), checks, time)
+    countdown = Countdown(current, commands, latch, feed, time)
     reader = Reader(options.folder.path, options.workers, writer, current, time)
     umpire = Umpire(options.folder.path)
 
@@ -160,7 +166,7 @@ async def _daemon(options: Options, refused_logins: Callable[[], Mapping[str, st
         stack.push_async_callback(records.flush)
         stack.push_async_callback(_store_last_moment, time, recorder)
         ticking = tick(time, current, recorder, fleet, alerts, feed)
-        keeping = map(restarting, (records.run, backups.run))
+        keeping = map(restarting, (records.run, backups.run, countdown.run))
         await stack.enter_async_context(running(recorder.run(), recorder.score_backlogs(), ticking, *keeping))
         # Leaving cancels those tasks, which must not happen between a commit and its scoring.
         stack.push_async_callback(recorder.stop)
@@ -176,6 +182,8 @@ async def _daemon(options: Options, refused_logins: Callable[[], Mapping[str, st
             fleet=fleet,
             recorder=recorder,
             commands=commands,
+            countdown=countdown,
+            sensor_checks=checks,
             journal=journal,
             past_commands=PastCommands(reader, writer, records),
             reader=reader,

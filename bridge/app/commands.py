@@ -9,6 +9,7 @@ from bridge.app.open_match import OpenMatch, Trial
 from bridge.app.recorder import Recorder
 from bridge.app.rulings import check_time
 from bridge.app.seen import Seen, is_retry
+from bridge.app.sensor_checks import SensorChecks
 from bridge.app.timekeeper import Timekeeper
 from bridge.engine.commands import Halt, Start
 from bridge.engine.facts import Command, Fact
@@ -17,8 +18,10 @@ from bridge.rulesets.common.setup import Setup
 
 
 class Commands:
-    def __init__(self, current: OpenMatch, recorder: Recorder, stop: EmergencyStop, time: Timekeeper) -> None:
-        self._current, self._recorder, self._stop, self._time = current, recorder, stop, time
+    def __init__(
+        self, current: OpenMatch, recorder: Recorder, stop: EmergencyStop, checks: SensorChecks, time: Timekeeper
+    ) -> None:
+        self._current, self._recorder, self._stop, self._checks, self._time = current, recorder, stop, checks, time
 
     async def give(
         self,
@@ -27,8 +30,12 @@ class Commands:
         seen: Seen | None = None,
         at_ms: int | None = None,
         sender_waits: Callable[[], bool] = lambda: True,
+        confirm: Callable[[], None] = lambda: None,
     ) -> str:
-        """Returns the entry's id once it is on disk and in the state. Raises BadInput, Refused or DiskTrouble."""
+        """Returns the entry's id once it is on disk and in the state. Raises BadInput, Refused or DiskTrouble.
+
+        `confirm` is called at the last moment before the command is stored, and may still refuse it.
+        """
         entry_id, command = self._current.match.ruleset.events.parse_command(data)
         entry_id = entry_id or f"{command.do}#{secrets.token_hex(6)}"
         if isinstance(command, Halt) and command.on:
@@ -41,7 +48,7 @@ class Commands:
                 seen.require_fit(self._current.number, self._current.match, command)
             await self._stop.release(entry_id, sender_waits)
         else:
-            await asyncio.shield(self._obey(entry_id, command, seen, at_ms))
+            await asyncio.shield(self._obey(entry_id, command, seen, at_ms, confirm))
         return entry_id
 
     def check(self, data: object, at_ms: int | None = None) -> Fact:
@@ -64,13 +71,16 @@ class Commands:
         """
         return await asyncio.shield(self._open(setup.seeded(secrets.randbits(48)), replaces, check))
 
-    async def _obey(self, entry_id: str, command: Command, seen: Seen | None, at_ms: int | None) -> None:
+    async def _obey(
+        self, entry_id: str, command: Command, seen: Seen | None, at_ms: int | None, confirm: Callable[[], None]
+    ) -> None:
         async with self._recorder.turn():
             if is_retry(self._current.match, entry_id, command, at_ms):
                 return
             if seen:
                 seen.require_fit(self._current.number, self._current.match, command)
             self._check_time(command, at_ms)
+            confirm()
             await self._recorder.add_command(entry_id, command, at_ms)
 
     def _check_time(self, command: Command, at_ms: int | None) -> None:
@@ -82,5 +92,8 @@ class Commands:
             if replaces not in (None, self._current.number):
                 raise refusal("other_match")
             edit = replaces is not None and not any(isinstance(fact.event, Start) for fact in self._current.match.facts)
+            left = self._current.match
             await self._recorder.open_match(setup, edit=edit)
+            if not edit:
+                self._checks.carry_over(left)
             return self._current.number

@@ -7,6 +7,7 @@ from bridge.app.alerts import Alerts
 from bridge.app.backups import Backups
 from bridge.app.clashes import Clashes
 from bridge.app.commands import Commands
+from bridge.app.countdown import Countdown
 from bridge.app.feed import Feed
 from bridge.app.fleet import Fleet
 from bridge.app.folder import DataFolder
@@ -15,6 +16,7 @@ from bridge.app.past_commands import PastCommands
 from bridge.app.pending import Pending
 from bridge.app.reader import Reader
 from bridge.app.recorder import Recorder
+from bridge.app.sensor_checks import SensorChecks
 from bridge.campaign.umpire import Umpire
 from bridge.rulesets import Match
 from bridge.storage.journal.journal import Journal
@@ -33,6 +35,8 @@ class Daemon:
     fleet: Fleet
     recorder: Recorder
     commands: Commands
+    countdown: Countdown
+    sensor_checks: SensorChecks
     past_commands: PastCommands
     journal: Journal
     reader: Reader

@@ -193,6 +193,8 @@ class Fleet:
         else:
             self._alerts.clear("twin", board)
             self._watch(contact, status, now_ms)
+            if self.boards.sensors.hear(status, now_ms):
+                self._pending.keep_checks(self.boards.sensors.boards)
 
     def _watch_pack(self, board: str, now_ms: int) -> None:
         vehicle = self._current.match.state.holder(board)

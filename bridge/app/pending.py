@@ -9,6 +9,7 @@ from itertools import islice
 from bridge.app.limits import MAX_WAITING, MAX_WAITING_PER_BOARD
 from bridge.boards.battery import Charge
 from bridge.boards.roll import StoredClock
+from bridge.boards.sensors import Checks
 from bridge.engine.events import dump_event
 from bridge.engine.facts import Fact
 from bridge.links.link import Link
@@ -50,6 +51,7 @@ class Pending:
         self._alive: Alive | None = None
         self._clocks: dict[tuple[str, str], StoredClock] = {}
         self._charges: Mapping[str, Charge] | None = None
+        self._checks: Mapping[str, Checks] | None = None
         self._battery: deque[BatteryRow] = deque(maxlen=MAX_UNSTORED_SAMPLES)
 
     def __len__(self) -> int:
@@ -86,6 +88,10 @@ class Pending:
         """They go with the fact that tells of the change, or else with the next moment alive."""
         self._charges = charges
 
+    def keep_checks(self, checks: Mapping[str, Checks]) -> None:
+        """They go with the next commit."""
+        self._checks = checks
+
     def keep_reading(self, reading: BatteryRow) -> None:
         """It is not worth a commit of its own, and goes with the next moment alive."""
         self._battery.append(reading)
@@ -105,6 +111,7 @@ class Pending:
             forget_clocks=self._forget_clocks,
             clocks=list(self._clocks.values()),
             charges=self._charges,
+            checks=self._checks,
             battery=list(self._battery) if self._alive else [],
         )
 
@@ -124,6 +131,8 @@ class Pending:
             self._alive = None
         if self._charges is batch.charges:
             self._charges = None
+        if self._checks is batch.checks:
+            self._checks = None
         for clock in batch.clocks:
             if self._clocks[clock.board, clock.boot] is clock:
                 del self._clocks[clock.board, clock.boot]

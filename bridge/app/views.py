@@ -63,6 +63,7 @@ class BridgeStateView(StateView):
     referee: bool
     seen: str | None  # for the referee to send with a command
     halt: HaltView
+    starts_at_ms: int | None  # during a countdown, on the scale of `now_ms`
     boards: dict[str, BoardView]
     links: list[LinkView]
     alerts: list[AlertView]
@@ -119,6 +120,7 @@ def equipment(daemon: Daemon, audience: Audience, now_ms: int) -> dict[str, obje
         "now_ms": now_ms,
         "referee": audience.referee,
         "seen": str(daemon.current.seen) if audience.referee else None,
+        "starts_at_ms": daemon.countdown.zero_ms,
         "halt": _halt(daemon, audience, hidden, now_ms),
         "boards": {
             board: _board(daemon, board, now_ms) for board in daemon.fleet.switchboard.contacts if board not in hidden

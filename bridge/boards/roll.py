@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from bridge.boards.battery import UNKNOWN, BatteryFilter, Charge
 from bridge.boards.clock import Boot, BootClock
+from bridge.boards.sensors import Checks, Sensors
 from bridge.engine.events import EventTable
 from bridge.engine.facts import Event, Fact
 from bridge.engine.state import EMPTY
@@ -82,8 +83,14 @@ class Board:
 
 
 class Boards:
-    def __init__(self, clocks: Iterable[StoredClock] = (), charges: Mapping[str, Charge] = EMPTY) -> None:
+    def __init__(
+        self,
+        clocks: Iterable[StoredClock] = (),
+        charges: Mapping[str, Charge] = EMPTY,
+        checks: Mapping[str, Checks] = EMPTY,
+    ) -> None:
         self.charges = charges  # by board, what outlasts a match. It is replaced whole when it changes
+        self.sensors = Sensors(checks)
         self.known: dict[str, Board] = {}
         self._woke_ms: int | None = None
         self._to_store: dict[tuple[str, str], StoredClock] = {}

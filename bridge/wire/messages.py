@@ -79,6 +79,7 @@ class Status(_Uplink):
     mv: Annotated[Annotated[int, Field(ge=0, le=1_000_000)] | None, Detail] = None
     rev: Annotated[Count | None, Detail] = None
     fw: Annotated[Annotated[str, Field(max_length=64)] | None, Detail] = None
+    flashed: Annotated[Tag | None, Detail] = Field(None, description="Changes with each flashing or update.")
     zones: Annotated[list[Zone] | None, Detail] = None
     rssi: Annotated[Annotated[int, Field(ge=-255, le=255)] | None, Detail] = None
     drive: Annotated[Literal["tracks", "mixed", "switch", "none"] | None, Detail] = None

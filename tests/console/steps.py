@@ -19,6 +19,7 @@ SCREENS = {
     "match/1": ".standing",
     "matches": ".panel",
     "menu": ".tile",
+    "overlay": ".address",
     "records": ".paper",
     "results": ".card",
     "setup": ".roster-row",
@@ -74,6 +75,13 @@ async def go(page, tab):
 async def submit(page, name):
     await tap(sheet(page), name)
     await expect(sheet(page)).to_be_hidden()
+
+
+async def count_down(page, bridge):
+    """For a bridge whose time stands still."""
+    await expect(page.get_by_role("timer")).to_be_visible()
+    bridge.pass_time(5000)
+    await expect(page.get_by_role("timer")).to_be_hidden()
 
 
 async def order(page, vehicle, action):

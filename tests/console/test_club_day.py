@@ -86,6 +86,7 @@ async def check_in(page, field, air):
     await expect(card(page, TIGER)).to_contain_text("All sensors tested")
     await tap(page, "Start · 1 thing to check")
     await expect(sheet(page)).to_contain_text("Sherman M4A1 has sensors that nobody has shot")
+    await sheet(page).get_by_label("At once").tap()
     await submit(page, "Start anyway")
     await expect(page.locator(".clock")).to_contain_text("left")
     return tiger, sherman

@@ -25,6 +25,8 @@ async def test_set_up_a_live_hit_a_correction_and_the_stop(bridge, tmp_path_fact
         await page.shows(".card", "Shoot each zone")
         await page.tap("Start")
         await page.tap("Start anyway", SUBMIT)
+        await page.shows(".countdown", "Meet")
+        bridge.pass_time(5000)
         await page.shows(".clock", "In play")
         await page.shows(".status-line", "Meet")
         await board.hit("turret", shooter=2)

@@ -10,6 +10,7 @@ from tests.console.steps import (
     begin_hit,
     card,
     combined_arms,
+    count_down,
     double_tap,
     in_play,
     score_is,
@@ -80,6 +81,7 @@ async def test_undo_asks_before_it_rescores_other_entries_and_can_be_redone(brid
     page = await browser.referee(bridge, "battle")
     await tap(page, "Start")
     await submit(page, "Start anyway")
+    await count_down(page, bridge)
     await bridge.board("sherman").hit("turret", shooter=1)
     await score_is(page, 0, 80)
     await tap(page, "Undo: Start")

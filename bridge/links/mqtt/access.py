@@ -9,6 +9,7 @@ BRIDGE_USER = "tankbridge.bridge"
 READER_USER = "tankbridge.reader"
 
 LOG_TOPIC = "tankbridge/log"
+MATCH_TOPIC = "tankbridge/match"
 PRESENCE_TOPIC = "tankbridge/bridge"
 
 
@@ -45,7 +46,7 @@ def board_of(topic: str) -> str:
 
 
 def grants(username: str) -> Grants:
-    news = (LOG_TOPIC, vehicle_topic("+"), PRESENCE_TOPIC)
+    news = (LOG_TOPIC, MATCH_TOPIC, vehicle_topic("+"), PRESENCE_TOPIC)
     if username == BRIDGE_USER:
         return Grants(
             read=(up_topic("+"), down_topic(BRIDGE_USER), PRESENCE_TOPIC),

@@ -1,7 +1,6 @@
 """Check-in: which sensors have been tested, and every reason that the field is not ready."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple, Protocol
 
 from bridge.engine.facts import Fact
@@ -22,6 +21,7 @@ class Equipment(Protocol):
 
     def link(self, board: str) -> LinkState: ...
     def zones(self, board: str) -> Iterable[str] | None: ...
+    def shot(self, board: str) -> Collection[str]: ...
     def has_twin(self, board: str) -> bool: ...
     def is_clip_on(self, board: str) -> bool: ...
 
@@ -36,11 +36,6 @@ def readiness(match: Match[State], boards: Equipment, *, halted: bool) -> Readin
     state = match.state
     if state.phase != "setup":
         return Readiness([], {})
-    facts = [entry.placed.fact for entry in match.log() if entry.placed and not entry.placed.void][::-1]
-    shot: defaultdict[str, set[str]] = defaultdict(set)
-    for fact in facts:
-        if isinstance(fact.event, BoardHit):
-            shot[fact.event.board].update(fact.event.zones_lit)
     reasons = [line("unready.halted")] if halted else []
     fielded = state.fielded_sides()
     reasons += [
@@ -48,15 +43,20 @@ def readiness(match: Match[State], boards: Equipment, *, halted: bool) -> Readin
     ]
     sensors = {}
     for board, holder in state.boards.items():
-        vehicle = state.vehicles[holder]
-        sensors[holder] = {zone: zone in shot[board] for zone in _fitted(vehicle, boards.zones(board), shot[board])}
+        vehicle, shot = state.vehicles[holder], set(boards.shot(board))
+        sensors[holder] = {zone: zone in shot for zone in _fitted(vehicle, boards.zones(board), shot)}
         reasons += _faults(vehicle, board, boards, [zone for zone, done in sensors[holder].items() if not done])
     reasons += [
         line("unready.silent_beacon", objective=label(one.id, one.name), board=one.board)
         for one in state.setup.objectives
         if one.board and boards.link(one.board) != "up"
     ]
-    return Readiness([*reasons, *_code_clashes(state, facts, boards)], sensors)
+    return Readiness([*reasons, *_code_clashes(state, standing_facts(match), boards)], sensors)
+
+
+def standing_facts(match: Match[State]) -> list[Fact]:
+    """Those that are not struck out, oldest first."""
+    return [entry.placed.fact for entry in match.log() if entry.placed and not entry.placed.void][::-1]
 
 
 def _fitted(vehicle: Vehicle, declared: Iterable[str] | None, shot: set[str]) -> list[str]:

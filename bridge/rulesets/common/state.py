@@ -49,6 +49,10 @@ class Vehicle:
         return self.status in ("eliminated", "captured")
 
     @property
+    def times_destroyed(self) -> int:
+        return int(self.status == "eliminated")
+
+    @property
     def armed(self) -> bool:
         """Whether it was built with a gun, be that working or not."""
         return True

@@ -42,6 +42,10 @@ class Tank(common.Vehicle):
         return self.fate or super().status
 
     @property
+    def times_destroyed(self) -> int:
+        return self.deaths
+
+    @property
     def hits_left(self) -> int:
         return self.figures.hits - self.damage
 

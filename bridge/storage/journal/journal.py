@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from bridge.boards.battery import Charge
 from bridge.boards.roll import StoredClock
+from bridge.boards.sensors import Checks
 from bridge.engine.events import dump_event
 from bridge.engine.record import Record
 from bridge.errors import BadInput
@@ -68,6 +69,7 @@ class LastRun(NamedTuple):
     alive: Alive | None
     clocks: list[StoredClock]
     charges: dict[str, Charge]
+    checks: dict[str, Checks]
 
 
 class Journal:
@@ -87,7 +89,8 @@ class Journal:
             own = list(MATCHES.select(connection, "WHERE number > 0 ORDER BY number"))
             clocks = list(CLOCKS.select(connection, "ORDER BY rowid"))
             charges = {board: Charge(**charge) for board, charge in notes.get("charges", {}).items()}
-            return LastRun(own, notes.get("halted", False), matches.read_alive(connection), clocks, charges)
+            checks = {board: Checks(**one) for board, one in notes.get("checks", {}).items()}
+            return LastRun(own, notes.get("halted", False), matches.read_alive(connection), clocks, charges, checks)
 
     def find(self, key: str | None) -> int:
         """The number of the match with this key; of the latest for None."""

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from bridge.boards.battery import Charge
 from bridge.boards.roll import StoredClock
+from bridge.boards.sensors import Checks
 from bridge.storage.database import Database, DiskTrouble
 from bridge.storage.journal.matches import PackedRecord, count_facts
 from bridge.storage.journal.tables import (
@@ -77,6 +78,7 @@ class Batch:
     forget_clocks: bool = False
     clocks: list[StoredClock] = field(default_factory=list)
     charges: Mapping[str, Charge] | None = None
+    checks: Mapping[str, Checks] | None = None
     battery: list[BatteryRow] = field(default_factory=list)
 
 
@@ -182,6 +184,9 @@ def _write_the_rest(connection: sqlite3.Connection, batch: Batch) -> None:
         CLOCKS.insert(connection, batch.clocks, replace=True)
         for board in {clock.board for clock in batch.clocks}:
             CLOCKS.delete(connection, OLD_CLOCKS, board)
+    if batch.checks is not None:
+        checks = {board: one._asdict() for board, one in batch.checks.items()}
+        NOTES.insert(connection, [NoteRow("checks", json.dumps(checks, default=dict))], replace=True)
     if batch.charges is not None:
         charges = {board: charge._asdict() for board, charge in batch.charges.items()}
         NOTES.insert(connection, [NoteRow("charges", json.dumps(charges))], replace=True)

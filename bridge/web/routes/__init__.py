@@ -6,6 +6,7 @@ from bridge.web.routes import (
     campaign,
     checks,
     commands,
+    countdown,
     diagnostics,
     entries,
     join,
@@ -18,6 +19,7 @@ from bridge.web.routes import (
 ROUTES = [
     *live.routes.declared,
     *commands.routes.declared,
+    *countdown.routes.declared,
     *boards.routes.declared,
     *diagnostics.routes.declared,
     *checks.routes.declared,

@@ -1,6 +1,6 @@
 """What the referee asks before acting: is the field ready, and would the rules allow this?"""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from aiohttp import web
@@ -13,7 +13,7 @@ from bridge.errors import BadInput, Refused
 from bridge.i18n import Line, line, say
 from bridge.rulesets.common.readiness import readiness
 from bridge.rulesets.common.views import LinkState
-from bridge.schema import Strict, validate
+from bridge.schema import Name, Strict, unknown, validate
 from bridge.web.api import Routes
 from bridge.web.http import DAEMON, Mistake, language_of, mistakes_in, read_json, reply
 
@@ -23,6 +23,10 @@ routes = Routes()
 class ReadinessView(TypedDict):
     reasons: list[str]
     sensors: dict[str, dict[str, bool]]
+
+
+class Retest(Strict):
+    vehicle: Name
 
 
 class Commands(Strict):
@@ -36,6 +40,7 @@ class Refusals(TypedDict):
 
 class _Equipment(NamedTuple):
     known: dict[str, Board]
+    zones_shot: Mapping[str, Collection[str]]
     now_ms: int
 
     def link(self, board: str) -> LinkState:
@@ -44,6 +49,9 @@ class _Equipment(NamedTuple):
     def zones(self, board: str) -> Iterable[str] | None:
         status = self.known.get(board, Board()).status
         return status.zones if status else None
+
+    def shot(self, board: str) -> Collection[str]:
+        return self.zones_shot.get(board, ())
 
     def has_twin(self, board: str) -> bool:
         return self.known.get(board, Board()).has_twin(self.now_ms)
@@ -57,10 +65,22 @@ class _Equipment(NamedTuple):
 async def ready(request: web.Request) -> web.Response:
     """Every reason that the field is not ready, and by vehicle and zone whether each sensor has been shot."""
     daemon, language = request.app[DAEMON], language_of(request)
-    boards = _Equipment(daemon.fleet.boards.known, daemon.now_ms())
+    shot = daemon.sensor_checks.shot(daemon.match) if daemon.match.state.phase == "setup" else {}
+    boards = _Equipment(daemon.fleet.boards.known, shot, daemon.now_ms())
     found = readiness(daemon.match, boards, halted=daemon.fleet.halted)
     reasons = [say([one], language) for one in (*found.reasons, *_loose_ends(daemon, boards))]
     return reply(ReadinessView(reasons=reasons, sensors=found.sensors))
+
+
+@routes.post("/api/readiness/retest", body=Retest, reply=ReadinessView)
+async def retest(request: web.Request) -> web.StreamResponse:
+    """Forgets the sensor checks of a vehicle's board, as after work on its wiring."""
+    name, daemon = validate(Retest, await read_json(request)).vehicle, request.app[DAEMON]
+    if (vehicle := daemon.match.state.vehicles.get(name)) is None:
+        raise BadInput(unknown("vehicle", name, daemon.match.state.vehicles))
+    if vehicle.spec.board:
+        daemon.sensor_checks.forget(vehicle.spec.board)
+    return await ready(request)
 
 
 @routes.post("/api/check", body=Commands, reply=Refusals)

@@ -13,6 +13,7 @@ import { dismissToast, toast } from "./base/toast.js";
 import { view as viewMatch } from "./base/viewed.js";
 import { t } from "./base/words.js";
 import { calloutLayer } from "./parts/callouts.js";
+import { countdownLayer } from "./parts/countdown.js";
 import { frame, frameTop } from "./parts/frame.js";
 import { undeliveredStop } from "./parts/stop.js";
 import { waitingFor } from "./parts/waiting.js";
@@ -24,6 +25,7 @@ import { joinScreen } from "./screens/join.js";
 import { logScreen, matchLogScreen } from "./screens/log.js";
 import { matchesScreen } from "./screens/matches.js";
 import { menuScreen, signInPanel } from "./screens/menu.js";
+import { overlayScreen } from "./screens/overlay.js";
 import { recordsScreen } from "./screens/records.js";
 import { resultsScreen } from "./screens/results.js";
 import { scoreboardScreen } from "./screens/scoreboard.js";
@@ -42,6 +44,7 @@ const SCREENS = new Map(
     match: matchLogScreen,
     matches: matchesScreen,
     menu: menuScreen,
+    overlay: overlayScreen,
     records: recordsScreen,
     results: resultsScreen,
     scoreboard: scoreboardScreen,
@@ -85,7 +88,11 @@ function view() {
 function always() {
   const { name, argument } = route();
   return [
-    live.state && [name !== "scoreboard" && frameTop(), calloutLayer(name === "vehicle" ? argument : null)],
+    live.state && [
+      name !== "scoreboard" && frameTop(),
+      calloutLayer(name === "vehicle" ? argument : null),
+      countdownLayer(),
+    ],
     undeliveredStop(),
   ];
 }

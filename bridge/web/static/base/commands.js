@@ -18,6 +18,7 @@ import { t, word } from "./words.js";
  * @property {boolean} undoable
  * @property {string | null} [seen] The state that it was made from, if not the one on the screen.
  * @property {number} [atMs] When it happened, if not now.
+ * @property {number} [countdownS] For `start`: the daemon gives it after this long, unless it is called off.
  */
 /** @typedef {Options & {id: string, command: Command, match: string, isPast: boolean}} Given */
 
@@ -36,6 +37,8 @@ const sending = new Map();
 const unanswered = new Map();
 /** By the id of each command sent from here, whether the stream has shown its entry. @type {Map<string, boolean>} */
 const arrived = new Map();
+/** The start whose countdown this page last began. It has gone through once its entry comes. @type {Given | undefined} */
+let counted;
 
 /**
  * Sends a command to the match on view. Resolves to its entry's id, or tells the referee why not and resolves to null.
@@ -108,7 +111,8 @@ async function deliver(key, given) {
     redraw();
   }
   if (given.isPast) noteCorrectionOfPast();
-  for (const listener of onGiven) listener(given);
+  if (given.countdownS && !arrived.get(given.id)) counted = given;
+  else for (const listener of onGiven) listener(given);
   return given.id;
 }
 
@@ -120,13 +124,15 @@ function offerRetry(given, isFormOpen) {
 }
 
 /** @param {Given} given */
-async function post({ id, command, match, isPast, seen, atMs }) {
-  const path = withQuery("/api/commands", { seen, at_ms: atMs, match: isPast ? match : "" });
+async function post({ id, command, match, isPast, seen, atMs, countdownS }) {
+  const route = countdownS ? "/api/countdown" : "/api/commands";
+  const path = withQuery(route, { seen, at_ms: atMs, match: isPast ? match : "" });
+  const body = countdownS ? { seconds: countdownS, id } : { ...command, id };
   // A release that got through late could lift a stop that was given since.
   const attempts = command.do === "halt" ? 1 : ATTEMPTS;
   for (let attempt = 1; ; attempt++) {
     try {
-      await json(path, { body: { ...command, id }, patienceMs: ATTEMPT_MS });
+      await json(path, { body, patienceMs: ATTEMPT_MS });
       return;
     } catch (error) {
       if (arrived.get(id)) return;
@@ -136,7 +142,10 @@ async function post({ id, command, match, isPast, seen, atMs }) {
   }
 }
 
-on.entry.push(({ id }) => arrived.has(id) && arrived.set(id, true));
+on.entry.push(({ id }) => {
+  if (counted?.id === id && !arrived.get(id)) for (const listener of onGiven) listener(counted);
+  if (arrived.has(id)) arrived.set(id, true);
+});
 // Once a command is known to have got through, and its form is closed, the same one again is a new one.
 on.tick.push(() => {
   for (const [key, { given }] of unanswered) {

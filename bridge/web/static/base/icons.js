@@ -15,6 +15,7 @@ const PATHS = {
   battery_flat: `${CELL}M6 21L16 3`,
   battery_unknown: CELL,
   board: "M7 7h10v10H7zM10 3v4M14 3v4M10 17v4M14 17v4M3 10h4M3 14h4M17 10h4M17 14h4",
+  camera: "M3 7h12v10H3zM15 11l6-3v8l-6-3",
   chart: "M4 4v16h16M8 15l4-5 3 3 5-7",
   check: "M4 12.5l5 5L20 6.5",
   clock: `${RING}M12 7v5l3 2`,

@@ -4,7 +4,7 @@ import { sleep, takeTokenFromLink } from "./api.js";
 import { h, mount } from "./dom.js";
 import { explainInvalidFields } from "./mistakes.js";
 import { isSheetOpen, sheetLayer } from "./sheet.js";
-import { recall } from "./stored.js";
+import { recall, remember } from "./stored.js";
 import { guardTaps } from "./taps.js";
 import { toastLayer } from "./toast.js";
 import { loadWords } from "./words.js";
@@ -22,16 +22,26 @@ export async function startPage(view, always) {
   applyTheme();
   guardTaps();
   explainInvalidFields();
+  await waitForWords();
+  const root = /** @type {Element} */ (document.getElementById("page"));
+  mount(root, () => [h("div.beneath", { inert: isSheetOpen() }, view()), sheetLayer(), toastLayer(), always?.()]);
+}
+
+/** Until the daemon answers. @param {string | null} [language] */
+export async function waitForWords(language) {
   for (;;) {
     try {
-      await loadWords();
-      break;
+      return await loadWords(language);
     } catch {
       await sleep(RETRY_MS);
     }
   }
-  const root = /** @type {Element} */ (document.getElementById("page"));
-  mount(root, () => [h("div.beneath", { inert: isSheetOpen() }, view()), sheetLayer(), toastLayer(), always?.()]);
+}
+
+/** Changes the page's language, and has this browser remember it. @param {string} language */
+export async function chooseLanguage(language) {
+  await loadWords(language);
+  remember("language", language);
 }
 
 /** @returns {string} */

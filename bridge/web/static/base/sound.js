@@ -15,22 +15,39 @@ const TUNES = {
   question: [587, 880],
   bell: [1047, 1047, 1047],
 };
+/** For the whole field to hear. Their notes sound together, and are held. */
+const SIGNALS = {
+  count: { notes: [660], seconds: 0.18 },
+  go: { notes: [1320, 660], seconds: 0.8 },
+  horn: { notes: [233, 294, 349], seconds: 2 },
+};
+const FADE_S = 0.03;
 
-/** @typedef {keyof typeof TUNES} Tune */
+/** @typedef {keyof typeof TUNES | keyof typeof SIGNALS} Tune */
 
 export const sound = recall("sound", { tones: true, speech: false });
 
 /** @type {AudioContext | undefined} */
 let audio;
+let touched = false;
 let queued = 0;
 
 export function keepSoundSettings() {
   remember("sound", sound);
 }
 
+/** Whether sounds are wanted, but the browser waits for a touch. A kiosk, or OBS, may allow them without one. */
+export function isSoundBlocked() {
+  audio ??= new AudioContext();
+  return sound.tones && audio.state !== "running";
+}
+
 /** Plays a tune and speaks a text, as far as the settings allow. @param {Tune | null} tune @param {string} [text] */
 export function callOut(tune, text) {
-  if (tune && sound.tones && audio?.state === "running") play(audio, TUNES[tune]);
+  if (tune && sound.tones && audio?.state === "running") {
+    if (tune === "count" || tune === "go" || tune === "horn") signal(audio, SIGNALS[tune]);
+    else play(audio, TUNES[tune]);
+  }
   if (text && sound.speech && "speechSynthesis" in window) speak(text);
 }
 
@@ -44,6 +61,20 @@ function play(context, notes) {
     tone.start(start);
     tone.stop(start + NOTE_S * 1.5);
   });
+}
+
+/** @param {AudioContext} context @param {{notes: number[], seconds: number}} signal */
+function signal(context, { notes, seconds }) {
+  const [end, level, volume] = [context.currentTime + seconds, 0.7 / notes.length, new GainNode(context)];
+  volume.gain.value = level;
+  volume.gain.setValueAtTime(level, end - FADE_S).linearRampToValueAtTime(0, end);
+  volume.connect(context.destination);
+  for (const frequency of notes) {
+    const tone = new OscillatorNode(context, { type: "sawtooth", frequency });
+    tone.connect(volume);
+    tone.start();
+    tone.stop(end);
+  }
 }
 
 /** @param {string} text */
@@ -62,7 +93,8 @@ addEventListener(
   "click",
   () => {
     // WebKit speaks nothing until it has once been asked to during a tap.
-    if (!audio && "speechSynthesis" in window) speechSynthesis.speak(new SpeechSynthesisUtterance(""));
+    if (!touched && "speechSynthesis" in window) speechSynthesis.speak(new SpeechSynthesisUtterance(""));
+    touched = true;
     audio ??= new AudioContext();
     if (audio.state !== "running") audio.resume();
   },

@@ -1,6 +1,6 @@
 // The page's texts come from the same files as the log's, and have the same form: see bridge/i18n.
 
-import { recall, remember } from "./stored.js";
+import { recall } from "./stored.js";
 
 /** @type {{language: string, languages: Record<string, string>, texts: Record<string, string>}} */
 export const words = { language: "en", languages: {}, texts: {} };
@@ -10,7 +10,7 @@ let plurals = new Intl.PluralRules(words.language);
 /** By id, the sides that their club writes with capitals. @type {Map<string, string>} */
 const sideNames = new Map();
 
-/** Loads the chosen language; failing that, the one chosen before, or the browser's. @param {string} [chosen] */
+/** Loads the chosen language; failing that, the one that this browser remembers, or its own. @param {string | null} [chosen] */
 export async function loadWords(chosen) {
   const wanted = chosen ?? recall("language", navigator.language);
   const response = await fetch(`/api/words?lang=${encodeURIComponent(wanted)}`);
@@ -18,7 +18,6 @@ export async function loadWords(chosen) {
   Object.assign(words, await response.json());
   plurals = new Intl.PluralRules(words.language);
   document.documentElement.lang = words.language;
-  if (chosen) remember("language", chosen);
 }
 
 /** The text `key` with its values filled in. @param {string} key @param {Record<string, any>} [values] */

@@ -2,9 +2,9 @@
 
 import { button, choiceField, iconButton, linkButton, note, panel, selectField } from "../base/controls.js";
 import { h } from "../base/dom.js";
-import { startPage } from "../base/page.js";
+import { chooseLanguage, startPage } from "../base/page.js";
 import { sheets } from "../base/sheet.js";
-import { asWritten, label, loadWords, t, words } from "../base/words.js";
+import { asWritten, label, t, words } from "../base/words.js";
 import { sideClass } from "./counters.js";
 import { mapView } from "./map.js";
 import { dropDraft, orderBar } from "./ordering.js";
@@ -34,7 +34,7 @@ function page() {
 /** @param {Campaign} [campaign] */
 function bar(campaign) {
   const speak = async (/** @type {string} */ language) => {
-    await loadWords(language);
+    await chooseLanguage(language);
     await refresh();
   };
   const where = campaign && `${t("campaign.page.turn", campaign)} · ${label("campaign.phase", campaign.phase)}`;

@@ -8,7 +8,7 @@ import { clockS, live, nameOf, vehicles } from "../base/live.js";
 import { closeSheets } from "../base/sheet.js";
 import { dismissToast } from "../base/toast.js";
 import { t } from "../base/words.js";
-import { hasClipOn, hasOnlyASwitch, isOut } from "../parts/card.js";
+import { driverNote, hasClipOn, hasOnlyASwitch, isOut } from "../parts/card.js";
 import { sideClass } from "../parts/sides.js";
 import { stoppageWatch } from "../parts/stoppage.js";
 import { undo } from "../parts/undo.js";
@@ -67,7 +67,7 @@ export function shooterDock() {
   const isNameless = entry?.standing === "ok" && !entry.details.shooter;
   const shooters = (isNameless ? suspects(entry.details.target) : []).map(([id, tank]) => {
     const text = h("span.side.plain", { class: sideClass(live.state.sides, tank.side) }, tank.name);
-    return button(text, () => name(id), { key: id });
+    return button([text, driverNote(tank)], () => name(id), { key: id });
   });
   return h(
     "section.dock",

@@ -6,12 +6,15 @@ import { live, on } from "../base/live.js";
 import { callOut } from "../base/sound.js";
 import { t } from "../base/words.js";
 import { hasClipOn, hasOnlyASwitch } from "./card.js";
+import { isCalledOff, phaseSignal } from "./signals.js";
 
 /** @import {State, Vehicle} from "../base/types.js" */
 /** @import {Tune} from "../base/sound.js" */
 /** @typedef {{tune: Tune | null, text?: string}} Call */
 
 const KEPT = 6;
+/** @type {Tune[]} */
+const FOREMOST = ["horn", "go", "kill"];
 
 /** @type {{key: number, text: string}[]} */
 let said = [];
@@ -29,7 +32,10 @@ export function calloutLayer(vehicle) {
 /** @param {State} before @param {State} after @returns {Generator<Call>} */
 function* calls(before, after) {
   if (after.halt.on && !before.halt.on) yield { tune: "warning", text: t("ui.halt.name") };
-  if (after.phase !== before.phase) yield { tune: "bell", text: t(`ui.call.${after.phase}`) };
+  if (after.phase !== before.phase) {
+    yield { tune: phaseSignal(before, after) ?? "bell", text: t(`ui.call.${after.phase}`) };
+  }
+  if (isCalledOff(before, after)) yield { tune: "warning", text: t("ui.countdown.called_off") };
   for (const [id, vehicle] of Object.entries(after.vehicles)) {
     if (before.vehicles[id] && (!only || id === only)) yield* vehicleCalls(before.vehicles[id], vehicle, after);
   }
@@ -76,7 +82,7 @@ function* vehicleCalls(was, now, state) {
 /** Of several at once, all are spoken, but only one tune is played. @param {Call[]} made */
 function announce(made) {
   const tunes = made.map((one) => one.tune);
-  callOut(tunes.find((tune) => tune === "kill") ?? tunes.find((tune) => tune !== "hit") ?? tunes[0] ?? null);
+  callOut(FOREMOST.find((tune) => tunes.includes(tune)) ?? tunes.find((tune) => tune !== "hit") ?? tunes[0] ?? null);
   for (const { text } of made) {
     if (!text) continue;
     callOut(null, text);

@@ -148,9 +148,20 @@ function unlocked(vehicle) {
   return vehicle.unlocked && badge("warn", t("ui.vehicle.unlocked"), "unlock");
 }
 
+/** To follow a vehicle's name. @param {{driver: string | null}} vehicle */
+export function driverNote({ driver }) {
+  return driver && [" ", h("small.driver-name", null, driver)];
+}
+
+/** "Tiger · Rook". @param {Vehicle} vehicle */
+export function withDriver({ name, driver }) {
+  return driver ? `${name} · ${driver}` : name;
+}
+
 /** Its driver and its model. @param {Vehicle} vehicle */
 export function aboutVehicle({ name, title, driver }) {
-  return [driver, modelNote(name, title)].filter(Boolean).join(" · ");
+  const model = modelNote(name, title);
+  return [driver, model && h("span.model-name", null, driver && " · ", model)];
 }
 
 /** A clip-on only listens. @param {Vehicle} vehicle */

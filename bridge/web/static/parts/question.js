@@ -5,7 +5,7 @@ import { button } from "../base/controls.js";
 import { h } from "../base/dom.js";
 import { viewed } from "../base/viewed.js";
 import { label, t } from "../base/words.js";
-import { isOut } from "./card.js";
+import { isOut, withDriver } from "./card.js";
 
 /** @import {Remote} from "../base/api.js" */
 /** @import {Dossier, Entry} from "../base/types.js" */
@@ -46,8 +46,8 @@ export function answerButtons(remote) {
 export function shooterButtons(dossier) {
   const { kind, standing, details } = dossier.entry;
   if (kind !== "aiming" || !details.zone || standing === "void") return null;
-  const guns = gunsAimedAt(details.target).map(([shooter, { name }]) =>
-    button(name, () => answer(dossier, name, { shooter }), { key: shooter }),
+  const guns = gunsAimedAt(details.target).map(([shooter, gun]) =>
+    button(withDriver(gun), () => answer(dossier, gun.name, { shooter }), { key: shooter }),
   );
   return [h("p", null, t("ui.question.was_a_hit")), h("div.answers.needs-shooter", null, guns)];
 }
@@ -116,5 +116,5 @@ function shooters({ target, candidates }) {
   const guns = gunsAimedAt(target).filter(([id]) => candidates?.includes(id) ?? true);
   /** @type {Answer[]} */
   const calibres = CALIBRES.map((calibre) => [label("calibre", calibre), { calibre }]);
-  return [...guns.map(([shooter, { name }]) => /** @type {Answer} */ ([name, { shooter }])), ...calibres];
+  return [...guns.map(([shooter, gun]) => /** @type {Answer} */ ([withDriver(gun), { shooter }])), ...calibres];
 }

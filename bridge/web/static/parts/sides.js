@@ -13,6 +13,11 @@ export function sideClass(sides, side) {
   return `side-${COLOURS.indexOf(COLOURS.includes(side) ? side : unclaimed[place % unclaimed.length])}`;
 }
 
+/** @param {{phase: string, winner: string | null}} match */
+export function verdict({ phase, winner }) {
+  return t(phase !== "ended" ? "report.unfinished" : winner ? "report.winner" : "report.draw", { side: winner });
+}
+
 /** The best first. @param {{sides: string[], score: Record<string, number>}} match */
 export function ranked({ sides, score }) {
   return [...sides].sort((one, other) => score[other] - score[one]);

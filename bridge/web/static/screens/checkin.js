@@ -4,11 +4,12 @@ import { button, choiceField, iconButton, linkButton } from "../base/controls.js
 import { h, memo } from "../base/dom.js";
 import { live, vehicles } from "../base/live.js";
 import { t } from "../base/words.js";
-import { badge, blindedBadges, electronics, hasClipOn } from "../parts/card.js";
+import { badge, blindedBadges, driverNote, electronics, hasClipOn } from "../parts/card.js";
 import { drawing, sensorMarks } from "../parts/drawing.js";
+import { readiness, reasonsToWait } from "../parts/readiness.js";
 import { sideClass } from "../parts/sides.js";
 import { bind, openElectronics, packName } from "../sheets/electronics.js";
-import { draftNote, openStart, readiness, reasonsToWait } from "../sheets/match.js";
+import { draftNote, openStart } from "../sheets/match.js";
 import { openAddToMatch } from "../sheets/roster.js";
 
 /** @import {Vehicle} from "../base/types.js" */
@@ -95,7 +96,7 @@ function card(id, vehicle, sensors, offered) {
       h(
         "div.card-title",
         null,
-        h("h2", null, name),
+        h("h2", null, name, driverNote(vehicle)),
         iconButton("edit", `${name}: ${t("ui.electronics.title")}`, () => openElectronics(id)),
       ),
       details,

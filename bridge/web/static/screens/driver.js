@@ -9,6 +9,7 @@ import { clockS, live } from "../base/live.js";
 import { LogWindow } from "../base/log.js";
 import { label, t, volts, word } from "../base/words.js";
 import { conditionBadges, damageBar, damageText, isOut } from "../parts/card.js";
+import { soundButton } from "../parts/countdown.js";
 import { damageMarks, drawing } from "../parts/drawing.js";
 import { CHATTER, entryList } from "../parts/entries.js";
 import { sideClass, sideName } from "../parts/sides.js";
@@ -42,6 +43,7 @@ export function driverScreen(id) {
         ` · ${[vehicle.driver, word("ui.model", vehicle.title)].filter(Boolean).join(" · ")}`,
       ),
     ),
+    soundButton(),
     hooks.driverStrips.map((strip) => strip()),
     (gameOf(live.state)?.driver ?? bookCondition)(id, vehicle),
     facts([

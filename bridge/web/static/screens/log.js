@@ -9,10 +9,9 @@ import { viewed } from "../base/viewed.js";
 import { t, word, words } from "../base/words.js";
 import { badge } from "../parts/card.js";
 import { CHATTER, entryList } from "../parts/entries.js";
-import { sideName } from "../parts/sides.js";
+import { sideName, verdict } from "../parts/sides.js";
 import { undoBar } from "../parts/undo.js";
 import { openEntry } from "../sheets/entry.js";
-import { verdict } from "./results.js";
 
 /** @import {Option} from "../base/controls.js" */
 

@@ -9,9 +9,9 @@ import { pastVersion } from "../base/viewed.js";
 import { learnSides, t } from "../base/words.js";
 import { badge } from "../parts/card.js";
 import { draftFrom, UNNAMED } from "../parts/draft.js";
-import { sideName } from "../parts/sides.js";
+import { sideName, verdict } from "../parts/sides.js";
 import { waitingFor } from "../parts/waiting.js";
-import { dateAndLength, verdict } from "./results.js";
+import { dateAndLength } from "./results.js";
 
 /** @import {Summary} from "api" */
 

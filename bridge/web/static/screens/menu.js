@@ -5,18 +5,19 @@ import { button, choiceField, panel, switchField, textField } from "../base/cont
 import { h } from "../base/dom.js";
 import { icon } from "../base/icons.js";
 import { live } from "../base/live.js";
-import { applyTheme, theme } from "../base/page.js";
+import { applyTheme, chooseLanguage, theme } from "../base/page.js";
 import { confirmFirst } from "../base/sheet.js";
 import { callOut, keepSoundSettings, sound } from "../base/sound.js";
 import { remember } from "../base/stored.js";
 import { checkStream } from "../base/stream.js";
 import { attempt, dismissToast } from "../base/toast.js";
-import { loadWords, t, words } from "../base/words.js";
+import { t, words } from "../base/words.js";
 
 const PLACES = [
   { name: "setup", icon: "edit", referee: true },
   { name: "results", icon: "trophy" },
   { name: "scoreboard", icon: "screen" },
+  { name: "overlay", icon: "camera" },
   { name: "join", icon: "qr" },
   { name: "matches", icon: "folder" },
   { name: "records", icon: "print", referee: true },
@@ -73,7 +74,7 @@ export function signInPanel() {
 
 function settings() {
   const chosen = { language: words.language, theme: theme() };
-  const changeLanguage = () => attempt(() => loadWords(chosen.language).then(checkStream));
+  const changeLanguage = () => attempt(() => chooseLanguage(chosen.language).then(checkStream));
   const changeTheme = () => {
     remember("theme", chosen.theme);
     applyTheme();

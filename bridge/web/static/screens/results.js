@@ -9,10 +9,11 @@ import { live } from "../base/live.js";
 import { attempt } from "../base/toast.js";
 import { pastVersion } from "../base/viewed.js";
 import { clockText, label, learnSides, t, volts, words } from "../base/words.js";
+import { driverNote } from "../parts/card.js";
 import { level, lineChart } from "../parts/chart.js";
 import { draftFrom } from "../parts/draft.js";
 import { replayPanel } from "../parts/replay.js";
-import { ranked, sideClass, sideName } from "../parts/sides.js";
+import { ranked, sideClass, sideName, verdict } from "../parts/sides.js";
 import { waitingFor } from "../parts/waiting.js";
 
 /** @import {Results, Summary} from "api" */
@@ -25,11 +26,6 @@ const cached = memo();
 /** @type {Results | undefined} */
 let drawn;
 let edition = 0;
-
-/** @param {{phase: string, winner: string | null}} match */
-export function verdict({ phase, winner }) {
-  return t(phase !== "ended" ? "report.unfinished" : winner ? "report.winner" : "report.draw", { side: winner });
-}
 
 /** @param {Summary} match */
 export function dateAndLength({ opened_utc: opened, clock_s: clockS }) {
@@ -106,7 +102,7 @@ function gunnery({ ruleset, vehicles, sides }) {
   const rows = Object.values(vehicles)
     .sort((one, other) => other.points - one.points)
     .map((one) => [
-      h("span.side.plain", { class: sideClass(sides, one.side) }, one.name),
+      [h("span.side.plain", { class: sideClass(sides, one.side) }, one.name), driverNote(one)],
       one.accuracy === null
         ? ["– ", one.hits > 0 && h("small", null, `${one.hits}/?`)]
         : [`${Math.round(100 * one.accuracy)}% `, h("small", null, `${one.hits}/${one.shots}`)],

@@ -8,11 +8,11 @@ import { clockS, live, vehicles } from "../base/live.js";
 import { LogWindow } from "../base/log.js";
 import { clockText, t } from "../base/words.js";
 import { vehicleCard } from "../parts/card.js";
+import { soundButton } from "../parts/countdown.js";
 import { entryLine } from "../parts/entries.js";
 import { fitToBox } from "../parts/fit.js";
 import { phaseText, troubleBanner } from "../parts/frame.js";
-import { contender, ranked, sideClass, sideName } from "../parts/sides.js";
-import { verdict } from "./results.js";
+import { contender, ranked, sideClass, sideName, verdict } from "../parts/sides.js";
 
 /** @import {Invitations} from "api" */
 
@@ -39,6 +39,7 @@ export function scoreboardScreen() {
       null,
       h("a.button.quiet.square", { href: "#/battle", "aria-label": t("ui.back") }, icon("back")),
       h("h1", null, name, aims && h("small", null, aims)),
+      soundButton(),
       troubleBanner(),
     ),
     isDuel()

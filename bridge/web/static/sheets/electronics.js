@@ -2,11 +2,12 @@
 
 import { Remote } from "../base/api.js";
 import { send } from "../base/commands.js";
-import { numberField, selectField } from "../base/controls.js";
+import { button, numberField, selectField } from "../base/controls.js";
 import { live, nameOf, vehicles } from "../base/live.js";
-import { openSheet } from "../base/sheet.js";
+import { closeSheets, openSheet } from "../base/sheet.js";
 import { t } from "../base/words.js";
 import { freeCode, MAX_CODE } from "../parts/names.js";
+import { retest } from "../parts/readiness.js";
 
 /** @import {Option} from "../base/controls.js" */
 /** @import {MatchFile} from "../parts/draft.js" */
@@ -65,6 +66,7 @@ export function openElectronics(id) {
   const { board, code, battery, name } = live.state.vehicles[id];
   const title = `${name}: ${t("ui.electronics.title")}`;
   const wiring = { board, code: code ?? undefined, battery: battery.pack ?? undefined };
+  const testAgain = async () => (await retest(id)) && closeSheets();
   const body = () => {
     const { boards } = live.state;
     /** @type {Option[]} */
@@ -78,6 +80,7 @@ export function openElectronics(id) {
       }),
       packField(wiring, currentBook()),
       codeField(wiring),
+      board && live.state.phase === "setup" && button(t("ui.checkin.retest"), testAgain, { icon: "hit" }),
     ];
   };
   const { seen } = live.state;

@@ -27,7 +27,7 @@ export function openHit(target, zone) {
   const title = hasZones(live.state.vehicles[target]) ? `${nameOf(target)}: ${word("zone", zone)}` : nameOf(target);
   const gunTiles = guns.map(([shooter, vehicle]) => {
     const remark = isOut(vehicle) ? word("status", vehicle.status) : vehicle.side === side && t("ui.hit.friend");
-    const hint = [word("calibre", vehicle.calibre), remark].filter(Boolean).join(", ");
+    const hint = [vehicle.driver, word("calibre", vehicle.calibre), remark].filter(Boolean).join(", ");
     return tile(vehicle.name, () => openConfirmation(title, { target, zone, shooter }), { note: hint });
   });
   const calibreTiles = CALIBRES.map((calibre) =>

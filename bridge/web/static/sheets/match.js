@@ -1,6 +1,5 @@
 // Commands about the whole match: its start and end, and points given by hand.
 
-import { Remote } from "../base/api.js";
 import { Refusals, send } from "../base/commands.js";
 import { choiceField, note, numberField, textField, tile } from "../base/controls.js";
 import { h } from "../base/dom.js";
@@ -9,52 +8,25 @@ import { live } from "../base/live.js";
 import { openSheet } from "../base/sheet.js";
 import { toast } from "../base/toast.js";
 import { label, signed, t } from "../base/words.js";
+import { countdownField, startBattle } from "../parts/countdown.js";
 import { isDraftEdited } from "../parts/draft.js";
+import { isReadinessKnown, readinessReport, reasonsToWait } from "../parts/readiness.js";
 import { sideOptions } from "../parts/sides.js";
-import { waitingFor } from "../parts/waiting.js";
 import { openAddToMatch } from "./roster.js";
-
-/** @type {Remote<{reasons: string[], sensors: Record<string, Record<string, boolean>>}>} */
-const remote = new Remote();
-
-/** Call it from a view. */
-export function readiness() {
-  const { boards, halt, match } = live.state;
-  const version = JSON.stringify([
-    live.version,
-    match,
-    halt.on,
-    Object.values(boards).map((one) => [one.link, one.twin, one.zones]),
-  ]);
-  return remote.read("/api/readiness", { version });
-}
-
-/** Every reason that the field is not ready, once they are known. */
-export function reasonsToWait() {
-  const reasons = readiness()?.reasons;
-  return reasons && (isDraftEdited() ? [t("ui.checkin.draft"), ...reasons] : reasons);
-}
 
 export function draftNote() {
   return isDraftEdited() && note("warn", h("a", { href: "#/setup" }, t("ui.checkin.draft")));
 }
 
 export function openStart() {
-  const body = () => {
-    const reasons = reasonsToWait();
-    if (!reasons) return waitingFor(remote);
-    if (!reasons.length) return note("good", t("ui.checkin.ready"));
-    const items = reasons.map((reason) => h("li", null, note("warn", reason)));
-    return [h("h3", null, t("ui.checkin.not_ready", { n: reasons.length })), h("ul.stack", null, items)];
-  };
   const submit = {
     get label() {
       return t(reasonsToWait()?.length ? "ui.checkin.start_anyway" : "ui.checkin.start_now");
     },
-    ready: () => Boolean(remote.value ?? remote.error),
-    run: () => sendThenShow("start", "#/battle"),
+    ready: isReadinessKnown,
+    run: startBattle,
   };
-  openSheet({ title: t("ui.battle.start"), body, submit });
+  openSheet({ title: t("ui.battle.start"), body: () => [countdownField(), readinessReport()], submit });
 }
 
 export function openEnd() {
@@ -65,7 +37,11 @@ export function openEnd() {
       h("p", null, t("ui.battle.end_warning")),
     ];
   };
-  const run = () => sendThenShow("end", "#/results");
+  const run = async () => {
+    const id = await send({ do: "end" });
+    if (id) location.hash = "#/results";
+    return id;
+  };
   openSheet({ title: t("ui.battle.end"), body, short: true, submit: { label: t("ui.battle.end"), run, danger: true } });
 }
 
@@ -84,13 +60,6 @@ export function openActions() {
     );
   };
   openSheet({ title: t("ui.battle.actions"), body });
-}
-
-/** @param {string} name @param {string} screen */
-async function sendThenShow(name, screen) {
-  const id = await send({ do: name });
-  if (id) location.hash = screen;
-  return id;
 }
 
 function openPoints() {

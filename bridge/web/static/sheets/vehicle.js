@@ -5,10 +5,10 @@ import { button, note, tile } from "../base/controls.js";
 import { h } from "../base/dom.js";
 import { gameOf } from "../base/games.js";
 import { hooks } from "../base/hooks.js";
-import { clockS, live, nameOf } from "../base/live.js";
+import { clockS, live } from "../base/live.js";
 import { closeSheets, openSheet } from "../base/sheet.js";
 import { label, t } from "../base/words.js";
-import { conditionBadges, damageBar, damageText, hasOnlyASwitch, hasZones } from "../parts/card.js";
+import { conditionBadges, damageBar, damageText, hasOnlyASwitch, hasZones, withDriver } from "../parts/card.js";
 import { damageMarks, drawing } from "../parts/drawing.js";
 import { sideClass } from "../parts/sides.js";
 import { openElectronics } from "./electronics.js";
@@ -34,7 +34,7 @@ export function openVehicle(id) {
       ),
     ];
   };
-  openSheet({ title: nameOf(id), body });
+  openSheet({ title: withDriver(live.state.vehicles[id]), body });
 }
 
 /** @param {string} id @param {Vehicle} vehicle */
