@@ -8,12 +8,13 @@ All of them run on the event loop. A part knows only those above it here, and no
     Latch                    whether the emergency stop is on, and which stops have been released
     Switchboard, Fleet       what comes from the links; each board's events and orders
     Backups, RecordKeeper    what is written apart from the match, so that no hit waits for it
+    ClubKeeper               the club in memory, which names the drivers, and each change to it
     Recorder                 stores what is pending, and then acknowledges it, scores it and tells the boards
     SensorChecks             the sensors that have been shot today
     EmergencyStop, Commands  what the referee asks for
     Countdown                the seconds before a start
     Reader, PastCommands     any match for a route, and rulings on past ones: `Readings`, in a `Worker` behind a `Room`
-    Clashes                  a campaign's clash as the next match
+    Clashes, ClubDay         a campaign's clash, or the club's line-up, as the next match
     ticker                   what is due by the clock
 
 A hit goes `Fleet.received` -> `Pending.submit` -> `Recorder` -> the journal -> `Fleet.stored`, which sends the `ack` ->

@@ -14,6 +14,8 @@ from bridge.app.alerts import Alerts
 from bridge.app.backups import Backups
 from bridge.app.clashes import Clashes
 from bridge.app.clock import BridgeClock, Computer
+from bridge.app.club_day import ClubDay
+from bridge.app.club_keeper import ClubKeeper
 from bridge.app.commands import Commands
 from bridge.app.countdown import Countdown
 from bridge.app.daemon import Daemon
@@ -38,6 +40,7 @@ from bridge.app.timekeeper import Timekeeper
 from bridge.app.worker import Worker
 from bridge.boards.roll import Boards
 from bridge.campaign.umpire import Umpire
+from bridge.club import naming
 from bridge.errors import BadInput
 from bridge.links.link import Link
 from bridge.links.mqtt.address import BrokerAddress, Embedded
@@ -140,8 +143,9 @@ async def _daemon(options: Options, refused_logins: Callable[[], Mapping[str, st
     backups = Backups(journal.database, writer, alerts)
     records = RecordKeeper(journal, writer, backups, current, time)
     recorder = Recorder(journal, writer, pending, current, fleet, records, notices, time)
+    club = ClubKeeper(journal.club, writer, current, feed, time)
     checks = SensorChecks(boards.sensors, pending, feed, time)
-    commands = Commands(current, recorder, EmergencyStop(current, latch, fleet, recorder, time), checks, time)
+    commands = Commands(current, recorder, EmergencyStop(current, latch, fleet, recorder, time), checks, club, time)
     countdown = Countdown(current, commands, latch, feed, time)
     reader = Reader(options.folder.path, options.workers, writer, current, time)
     umpire = Umpire(options.folder.path)
@@ -154,7 +158,7 @@ async def _daemon(options: Options, refused_logins: Callable[[], Mapping[str, st
         try:
             time.note_alive()
             await recorder.flush()
-            await _seed(options, current, commands)
+            await _seed(options, current, commands, club)
         except DiskTrouble as trouble:
             raise BadInput(f"{journal.database.path} cannot be written ({trouble}): free some space") from None
         recorder.ring_timers(time.now_ms())
@@ -163,6 +167,7 @@ async def _daemon(options: Options, refused_logins: Callable[[], Mapping[str, st
             if number != current.number or current.match.state.phase == "ended":
                 records.write_soon(number)
         stack.push_async_callback(backups.flush)
+        stack.callback(backups.soon)  # the last moment's clocks and voltages count as no change
         stack.push_async_callback(records.flush)
         stack.push_async_callback(_store_last_moment, time, recorder)
         ticking = tick(time, current, recorder, fleet, alerts, feed)
@@ -190,6 +195,8 @@ async def _daemon(options: Options, refused_logins: Callable[[], Mapping[str, st
             backups=backups,
             umpire=umpire,
             clashes=Clashes(umpire, current, commands),
+            club=club,
+            club_day=ClubDay(club, current, commands, reader, records),
         )
 
 
@@ -206,12 +213,12 @@ def _resume(journal: Journal, last_run: LastRun, feed: Feed) -> OpenMatch:
     return OpenMatch(feed, openings, match, None)
 
 
-async def _seed(options: Options, current: OpenMatch, commands: Commands) -> None:
+async def _seed(options: Options, current: OpenMatch, commands: Commands, club: ClubKeeper) -> None:
     setup, stored = options.setup, current.match.state.setup
     is_blank = not (current.match.state.units() or current.match.entries)
     if options.new or not current.number or (setup and is_blank):
         await commands.new_match(setup or default_setup())
-    elif setup and setup.seeded(stored.seed or 0) != stored:
+    elif setup and naming.in_setup(setup, club.id_or_name).seeded(stored.seed or 0) != stored:
         log.warning("the file differs from the stored match, which goes on: add --new to start from the file")
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from bridge.app.alerts import Alerts
 from bridge.app.backups import Backups
 from bridge.app.clashes import Clashes
+from bridge.app.club_day import ClubDay
+from bridge.app.club_keeper import ClubKeeper
 from bridge.app.commands import Commands
 from bridge.app.countdown import Countdown
 from bridge.app.feed import Feed
@@ -43,6 +45,8 @@ class Daemon:
     backups: Backups
     umpire: Umpire
     clashes: Clashes
+    club: ClubKeeper
+    club_day: ClubDay
 
     @property
     def match(self) -> Match:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from typing_extensions import TypedDict
 
+from bridge.club.naming import Swap, in_entry
 from bridge.engine.facts import Entry, Event
 from bridge.engine.record import Record
 from bridge.engine.ruleset import Ruleset
@@ -61,9 +62,9 @@ def may_see(match: Match, entry: Entry, audience: Audience) -> bool:
     return audience.referee or is_public(match.state, entry)
 
 
-def page_of_match(match: Match, search: Search, audience: Audience) -> LogPage:
+def page_of_match(match: Match, search: Search, audience: Audience, names: Swap) -> LogPage:
     found = _find(match, match.log(before=search.before), search, audience)
-    return _page((entry_view(entry, audience.language) for entry in found), search)
+    return _page((in_entry(entry_view(entry, audience.language), names) for entry in found), search)
 
 
 def is_quick(match: Match, search: Search, audience: Audience) -> bool:
@@ -82,10 +83,12 @@ def page_of_record(record: Record, search: Search, audience: Audience) -> LogPag
     return _page((one.view(audience.language) for one in found), search)
 
 
-def dossier_of_match(match: Match, entry_id: str, audience: Audience, seen: str) -> Dossier:
+def dossier_of_match(match: Match, entry_id: str, audience: Audience, seen: str, names: Swap) -> Dossier:
     def view(name: str) -> EntryView | None:
         entry = match.entries.get(name)
-        return entry_view(entry, audience.language) if entry and may_see(match, entry, audience) else None
+        if entry is None or not may_see(match, entry, audience):
+            return None
+        return in_entry(entry_view(entry, audience.language), names)
 
     return _dossier(view, match.ruleset, entry_id, seen if audience.referee else None)
 

@@ -17,18 +17,25 @@ from bridge.app.logbook import Audience, Dossier, LogPage, Search
 from bridge.app.rulings import Given, Previewed, check_time, previewed
 from bridge.app.seen import Seen, is_retry
 from bridge.app.worker import Budget
+from bridge.club import naming
+from bridge.club.calendar import Period
+from bridge.club.spreadsheet import GarageImport
+from bridge.club.standings import Standings
+from bridge.club.views import garage_view
 from bridge.engine.events import dump_event
 from bridge.engine.facts import Entry, Fact
 from bridge.engine.record import Logged, Record, differences, make_results
 from bridge.engine.views import EntryView, entry_view, moments
 from bridge.errors import BadInput, explained
 from bridge.exports.formats import FORMATS
+from bridge.exports.garage import GARAGE_FORMATS
 from bridge.files.json import check_json_limits
 from bridge.rulesets import Match, default_setup, stored_setup
 from bridge.rulesets.released import with_todays_rulings
 from bridge.rulesets.views import StateView, Summary, past_view
 from bridge.storage.journal.journal import Journal
 from bridge.storage.journal.matches import PackedRecord, Played, disagree
+from bridge.storage.journal.standings import StoredStandings
 from bridge.storage.journal.writer import Batch, NewFact
 
 CURRENT = "current"
@@ -58,6 +65,7 @@ class Readings:
         # Each takes the count of the match's facts, which tells when it has changed.
         self._stored: Callable[[int, int], Record] = lru_cache(MATCHES_KEPT)(lambda n, _: self._journal.record(n))
         self._slider = lru_cache(2 * MATCHES_KEPT)(self._make_slider)
+        self._standings = {referee: StoredStandings(self._journal, referee=referee) for referee in (True, False)}
         # Models are built at their first use, which must not come out of a job's budget.
         stored_setup(default_setup().model_dump(mode="json"))
 
@@ -72,7 +80,7 @@ class Readings:
 
     def log(self, now: Now, key: str, search: Search, audience: Audience) -> LogPage:
         if played := self._in_play(now, number := self._find(now, key)):
-            return logbook.page_of_match(played.match, search, audience)
+            return logbook.page_of_match(played.match, search, audience, self._names())
         return logbook.page_of_record(self._record(now, number), search, audience)
 
     def entry(self, now: Now, key: str, entry_id: str, audience: Audience) -> Dossier:
@@ -83,7 +91,8 @@ class Readings:
     def results(self, now: Now, key: str, referee: bool) -> bytes:
         if played := self._in_play(now, number := self._find(now, key)):
             opened_utc, until_ms, _, _, voltages = self._journal.evidence(number, played)
-            return to_json(make_results(played.match, opened_utc, until_ms, voltages, referee=referee))
+            results = make_results(played.match, opened_utc, until_ms, voltages, referee=referee)
+            return to_json(naming.in_vehicles(results, self._names()))
         return to_json(self._record(now, number).seen_by(referee=referee).results)
 
     def export(self, now: Now, key: str, extension: str, audience: Audience) -> tuple[str, bytes]:
@@ -91,6 +100,7 @@ class Readings:
         number, evidence = self._find(now, key), None
         if audience.referee and extension == "json":
             record, evidence = self._journal.record_with_evidence(number, self._in_play(now, number))
+            record, evidence = naming.in_record(record, names := self._names()), evidence.with_drivers(names)
         else:
             record = self._record(now, number)
         copy = record.seen_by(referee=audience.referee)
@@ -108,14 +118,16 @@ class Readings:
             moment = min(moment, len(steps) - 1)
         if moment >= len(steps):
             raise BadInput(f"moment: this match has {len(steps)} moments, counted from 0")
-        state = past_view(match, steps[moment].at_ms, referee=audience.referee)
-        return Replay(state=state, entry=entry_view(steps[moment], audience.language), differs=differs)
+        state, names = past_view(match, steps[moment].at_ms, referee=audience.referee), self._names()
+        entry = naming.in_entry(entry_view(steps[moment], audience.language), names)
+        return Replay(state=naming.in_vehicles(state, names), entry=entry, differs=differs)
 
     def preview(self, now: Now, key: str, given: Given, language: str) -> Previewed:
         """A ruling has the match replayed under today's rules, so all that they rule otherwise changes with it."""
         before = self._record(now, number := self._find(now, key))
-        _, played = self._try_out(now, number, given, "")
+        _, played = self._try_out(now, number, given, None)
         after = Record.load(self._journal.evidence(number, played).record(played.match).dump())
+        after = naming.in_record(after, self._names())
         changed = [new or _withdrawn(old) for old, new in differences(before, after).entries]
         return previewed(after.states["referee"], changed, lambda one: one.view(language))
 
@@ -130,6 +142,18 @@ class Readings:
 
     def add_import(self, raw: bytes, source: str) -> str:
         return self._journal.add_import(raw, source)
+
+    def standings(self, _: Now, period: Period, in_play: int | None, referee: bool) -> Standings:
+        return self._standings[referee].read(period, in_play)
+
+    def import_garage(self, _: Now, raw: bytes, source: str, language: str, preview: bool) -> GarageImport:
+        return self._journal.import_garage(raw, source, language, preview=preview)
+
+    def export_garage(self, _: Now, extension: str, language: str) -> bytes:
+        return GARAGE_FORMATS[extension].write(garage_view(self._journal.club.read()), language)
+
+    def _names(self) -> naming.Swap:
+        return self._journal.club.read().drivers.name_of
 
     def _find(self, now: Now, key: str) -> int:
         return now.open_match if key == CURRENT else self._journal.find(key)
@@ -149,9 +173,12 @@ class Readings:
         return None if played.match.state.phase == "ended" else played
 
     def _record(self, now: Now, number: int) -> Record:
+        """With its drivers' names."""
         if self._journal.is_behind(number):
-            return self._journal.record(number, self._played(now, number))
-        return self._stored(number, self._journal.count_facts(number))
+            record = self._journal.record(number, self._played(now, number))
+        else:
+            record = self._stored(number, self._journal.count_facts(number))
+        return naming.in_record(record, self._names())
 
     def _make_slider(self, now: Now, number: int, _entries: int, referee: bool) -> tuple[bool, list[Entry]]:
         match = self._replays[number]
@@ -162,17 +189,25 @@ class Readings:
         fresh = self._journal.evidence(number, played._replace(until_ms=record.until_ms)).record(match)
         return disagree(record, fresh), steps
 
-    def _try_out(self, now: Now, number: int, given: Given, tag: str) -> tuple[Fact, Played]:
-        """A ruling on a past match is dated at its last moment, so that it sets no clock going. `tag` ends its id."""
+    def _try_out(self, now: Now, number: int, given: Given, tag: str | None) -> tuple[Fact, Played]:
+        """A ruling on a past match is dated at its last moment, so that it sets no clock going.
+
+        `tag` ends its id. A preview has none, and enrols no driver.
+        """
         match, until_ms = played = self._played(now, number)
-        entry_id, command = match.ruleset.events.parse_command(given.data)
-        fact = Fact(entry_id or f"{command.do}#{tag}", until_ms if given.at_ms is None else given.at_ms, command)
+        entry_id, written = match.ruleset.events.parse_command(given.data)
+        command = naming.in_event(written, self._journal.club.read().drivers.id_or_name)
+        fact = Fact(entry_id or f"{command.do}#{tag or ''}", until_ms if given.at_ms is None else given.at_ms, command)
         if is_retry(match, fact.id, command, given.at_ms):
             return fact, played
         if given.seen:
             given.seen.require_fit(number, match, command)
         check_time(command, given.at_ms, self._journal.opened_ms(number), until_ms)
         match.check(fact)
+        if tag and naming.names_a_driver(written):
+            fact = fact._replace(
+                event=self._journal.club.change(lambda club: naming.in_event(written, club.drivers.enrol))
+            )
         (fork := match.fork()).add([fact], until_ms)
         return fact, Played(fork, until_ms)
 

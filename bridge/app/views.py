@@ -9,6 +9,7 @@ from bridge.app.alerts import Kind
 from bridge.app.daemon import Daemon
 from bridge.app.logbook import Audience, may_see
 from bridge.app.traffic import Traffic
+from bridge.club.naming import in_entry, in_vehicles
 from bridge.engine.views import EntryView, entry_view
 from bridge.i18n import say
 from bridge.links.link import Link
@@ -62,6 +63,8 @@ class BridgeStateView(StateView):
     now_ms: int
     referee: bool
     seen: str | None  # for the referee to send with a command
+    club: int  # it rises whenever what `/api/club` gives has changed
+    practice: bool
     halt: HaltView
     starts_at_ms: int | None  # during a countdown, on the scale of `now_ms`
     boards: dict[str, BoardView]
@@ -121,6 +124,8 @@ def equipment(daemon: Daemon, audience: Audience, now_ms: int) -> dict[str, obje
         "referee": audience.referee,
         "seen": str(daemon.current.seen) if audience.referee else None,
         "starts_at_ms": daemon.countdown.zero_ms,
+        "club": daemon.club.club.revision,
+        "practice": daemon.club.club.is_practice(daemon.current.number),
         "halt": _halt(daemon, audience, hidden, now_ms),
         "boards": {
             board: _board(daemon, board, now_ms) for board in daemon.fleet.switchboard.contacts if board not in hidden
@@ -138,17 +143,19 @@ def match_state(daemon: Daemon, audience: Audience, now_ms: int) -> StateView:
     """Where the record stands in for the match, only each board's link and battery are as they are now."""
     live = state_view(daemon.match, now_ms, daemon.fleet.boards.readings(now_ms), referee=audience.referee)
     if daemon.current.record is None:
-        return live
+        return in_vehicles(live, daemon.club.name_of)
     ruled = daemon.current.record.seen_by(referee=audience.referee).state
     readings = {name: {"link": one["link"], "battery": one["battery"]} for name, one in live["vehicles"].items()}
     vehicles = {name: one | readings.get(name, {}) for name, one in ruled["vehicles"].items()}
-    return cast(StateView, live | ruled | {"vehicles": vehicles})
+    return in_vehicles(cast(StateView, live | ruled | {"vehicles": vehicles}), daemon.club.name_of)
 
 
 def entry(daemon: Daemon, entry_id: str, audience: Audience) -> EntryView | None:
     """An entry of the change feed, or None if it is a secret from `audience`."""
     found = daemon.match.entries.get(entry_id) or daemon.feed.withdrawn[entry_id]
-    return entry_view(found, audience.language) if may_see(daemon.match, found, audience) else None
+    if not may_see(daemon.match, found, audience):
+        return None
+    return in_entry(entry_view(found, audience.language), daemon.club.name_of)
 
 
 def ping(daemon: Daemon) -> PingView:

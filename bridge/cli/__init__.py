@@ -30,6 +30,8 @@ COMMANDS = {
     "credentials": ("credentials:credentials", "Show or replace a broker login, or the referee's token."),
     "export": ("export:export", "Write a match as a spreadsheet, as JSON, or as a printable report."),
     "import": ("import_:import_", "Add an exported match to the past matches."),
+    "garage": ("garage:app", "Keep the club's drivers and their tanks."),
+    "standings": ("standings:standings", "Rank the drivers and the tanks, by day or by season."),
     "restore": ("restore:restore", "Go back to a backup of the journal."),
     "campaign": ("campaign:app", "Umpire a campaign: battles that add up to a war."),
     "flash": ("flash:flash", "Put the firmware on a board, or test its wiring."),

@@ -1,17 +1,15 @@
 """`tankbridge export`."""
 
-import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from bridge.app.folder import DataFolder
 from bridge.cli._flags import Data
+from bridge.cli._output import Language, Output, chosen_format, chosen_language, write
+from bridge.club import naming
 from bridge.errors import BadInput
 from bridge.exports.formats import FORMATS
-from bridge.i18n import languages
-from bridge.schema import fold, unknown
 from bridge.storage.journal.journal import Journal
 
 EXAMPLES = (
@@ -24,12 +22,12 @@ EXAMPLES = (
 
 def export(
     match: Annotated[str | None, typer.Argument(metavar="[MATCH]", help="Its number. By default the latest.")] = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="By default stdout.")] = None,
+    output: Output = None,
     form: Annotated[
         str | None,
         typer.Option("--format", metavar="FORMAT", help="csv, json or html. By default as FILE ends, or json."),
     ] = None,
-    language: Annotated[str, typer.Option("--lang", metavar="LANGUAGE", help="en or it.")] = "en",
+    language: Language = "en",
     public: Annotated[bool, typer.Option("--public", help="Leave out what only the referee may see.")] = False,
     list_matches: Annotated[bool, typer.Option("--list", help="List the matches instead.")] = False,
     data: Data = None,
@@ -38,17 +36,11 @@ def export(
     journal = Journal(DataFolder(data).path)
     if list_matches:
         return _list(journal, referee=not public)
-    if (form := fold(form or (output and output.suffix[1:]) or "json")) not in FORMATS:
-        raise BadInput(f"--format: {unknown('format', form, FORMATS)}")
-    if (language := fold(language)) not in languages():
-        raise BadInput(f"--lang: {unknown('language', language, languages())}")
+    form, language = chosen_format(form, output, FORMATS, "json"), chosen_language(language)
     record, evidence = journal.record_with_evidence(journal.find(match))
-    content = FORMATS[form].write(record.seen_by(referee=not public), language, None if public else evidence)
-    if output:
-        output.write_bytes(content)
-    else:
-        sys.stdout.buffer.write(content)
-    return None
+    names = journal.club.read().drivers.name_of
+    report = naming.in_record(record, names).seen_by(referee=not public)
+    return write(FORMATS[form].write(report, language, None if public else evidence.with_drivers(names)), output)
 
 
 def _list(journal: Journal, *, referee: bool) -> None:

@@ -32,10 +32,14 @@ class Frame(NamedTuple):
     def line(self, style: str, points: Iterable[tuple[float, float]]) -> Element:
         return tag(f"polyline.{style}", points=" ".join(f"{self.x(at)},{self.y(value)}" for at, value in points))
 
-    def chart(self, title: str, name_of: Callable[[float], str], lines: Sequence[Element]) -> Element:
+    def chart(
+        self, title: str, name_of: Callable[[float], str], lines: Sequence[Element], ends: tuple[str, str] | None = None
+    ) -> Element:
+        """`ends` name those of the foot, if it is not a time."""
+        first, last = ends or (clock_text(0), clock_text(self.seconds))
         axes = [
-            tag("text", clock_text(0), x=LEFT, y=self.height - 4),
-            tag("text.end", clock_text(self.seconds), x=self.width - EDGE, y=self.height - 4),
+            tag("text", first, x=LEFT, y=self.height - 4),
+            tag("text.end", last, x=self.width - EDGE, y=self.height - 4),
         ]
         for value in (self.least, (self.least + self.most) / 2, self.most):
             axes.append(self.line("grid", [(0, value), (self.seconds or 1, value)]))

@@ -6,6 +6,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic_core import to_json
 
+from bridge.club import naming
 from bridge.engine.events import event_fields
 from bridge.engine.facts import Correction, Fact, Reported
 from bridge.engine.record import ReaderCopy, Record, make_record
@@ -72,6 +73,10 @@ class Evidence(NamedTuple):
         match = replay(self.setup, self.facts)
         match.advance(self.until_ms)
         return match
+
+    def with_drivers(self, swap: naming.Swap) -> "Evidence":
+        facts = [fact._replace(event=naming.in_event(fact.event, swap)) for fact in self.facts]
+        return self._replace(setup=naming.in_setup(self.setup, swap), facts=facts)
 
     def record(self, replayed: Match | None = None) -> Record:
         return make_record(replayed or self.replay(), self.opened_utc, self.until_ms, self.voltages)

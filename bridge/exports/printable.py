@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from importlib.resources import files
+from itertools import chain
 from xml.etree.ElementTree import Element, tostring
 
 from bridge.engine.record import Logged, ReaderCopy
@@ -24,16 +25,20 @@ Cell = Element | str | int
 def as_html(report: ReaderCopy, language: str) -> bytes:
     found: Results = report.results
     words = Wording(language)
+    parts = (_opening(found, words), _score(found, words), _vehicles(found, words), _batteries(found, words))
+    return page(found["name"], language, chain(*parts, _log(report.log, found, words)))
+
+
+def page(title: str, language: str, content: Iterable[Element]) -> bytes:
     head = tag(
         "head",
         tag("meta", charset="utf-8"),
         tag("meta", **{"http-equiv": "Content-Security-Policy", "content": POLICY}),
         tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        tag("title", found["name"]),
+        tag("title", title),
         tag("style", STYLE),
     )
-    parts = (_opening(found, words), _score(found, words), _vehicles(found, words), _batteries(found, words))
-    body = tag("body", tag("main", *(element for part in parts for element in part), *_log(report.log, found, words)))
+    body = tag("body", tag("main", *content))
     return ("<!doctype html>\n" + tostring(tag("html", head, body, lang=language), "unicode", method="html")).encode()
 
 
@@ -63,7 +68,7 @@ def _score(found: Results, words: Wording) -> Iterator[Element]:
         rows: list[list[Cell]] = [
             [words.label("zone", zone), *hits.values()] for zone, hits in found["hits_by_zone"].items()
         ]
-        yield _table(heads, rows)
+        yield table(heads, rows)
 
 
 def _vehicles(found: Results, words: Wording) -> Iterator[Element]:
@@ -83,7 +88,7 @@ def _vehicles(found: Results, words: Wording) -> Iterator[Element]:
         for one in sorted(found["vehicles"].values(), key=lambda one: -one["points"])
     ]
     yield tag("h2", words.say("report.vehicles"))
-    yield _table([words.say(f"report.head.{head}") for head in VEHICLE_HEADS], rows)
+    yield table([words.say(f"report.head.{head}") for head in VEHICLE_HEADS], rows)
 
 
 def _batteries(found: Results, words: Wording) -> Iterator[Element]:
@@ -112,14 +117,14 @@ def _log(log: list[Logged], found: Results, words: Wording) -> Iterator[Element]
     )
     heads = [words.say("report.head.clock"), words.say("report.head.text")]
     yield tag("h2", words.say("report.log"))
-    yield _table([*heads, *(_side(found, words, side) for side in sides)], rows)
+    yield table([*heads, *(_side(found, words, side) for side in sides)], rows)
 
 
 def _side(found: Results, words: Wording, side: str) -> str:
     return found["side_names"].get(side) or words.label("side", side)
 
 
-def _table(heads: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Element:
+def table(heads: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Element:
     body = (tag("tr", *(tag("td", cell) for cell in row)) for row in rows)
     head = tag("thead", tag("tr", *(tag("th", text) for text in heads)))
     return tag("div.scroller", tag("table", head, tag("tbody", *body)))

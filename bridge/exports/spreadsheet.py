@@ -3,17 +3,17 @@
 import csv
 import io
 import re
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import cast
 
 from bridge.engine.record import ReaderCopy
 from bridge.engine.views import EntryView
 from bridge.exports.wording import Wording, clock_text
+from bridge.files.csv import guarded
 from bridge.rulesets.common.state import Details
 from bridge.rulesets.views import StateView
 
-FORMULA_SIGN = "[=+@\\-\uff1d\uff0b\uff20\uff0d]"
-# After a separator too, since an Excel of the other language splits the line at other places.
-FORMULA_START = re.compile(rf'^(?=[\s"]*{FORMULA_SIGN})|(?<=[,;])(?="*{FORMULA_SIGN})')
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 HEADS = ("clock", "seconds", "kind", "standing", "shooter", "target", "zone", "calibre", "damage")
 
@@ -24,18 +24,20 @@ def as_csv(report: ReaderCopy, language: str) -> bytes:
     heads = [words.say(f"report.head.{head}") for head in HEADS]
     heads += [words.say("report.head.points", side=state["side_names"].get(side, side)) for side in state["sides"]]
     heads += [words.say("report.head.text"), words.say("report.head.id")]
+    return csv_file(chain([heads], (_row(state, entry.view(language), words) for entry in report.log)), words)
+
+
+def csv_file(rows: Iterable[Sequence[str | int | None]], words: Wording) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, delimiter=";" if words.decimal_mark == "," else ",")
-    writer.writerow(map(inert, heads))
-    for row in (_row(state, entry.view(language), words) for entry in report.log):
+    for row in rows:
         writer.writerow([inert(cell) if isinstance(cell, str) else cell for cell in row])
     # Without the byte order mark, Excel reads UTF-8 as the local code page.
     return text.getvalue().encode("utf-8-sig")
 
 
 def inert(text: str) -> str:
-    """The text, with an apostrophe wherever a spreadsheet could take what follows for a formula."""
-    return FORMULA_START.sub("'", CONTROL.sub(" ", text))
+    return guarded(CONTROL.sub(" ", text))
 
 
 def _row(state: StateView, entry: EntryView, words: Wording) -> list[str | int | None]:

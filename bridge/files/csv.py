@@ -1,4 +1,4 @@
-"""A CSV file's cells."""
+"""A CSV file's cells, and keeping text from being taken for a formula."""
 
 import csv
 import io
@@ -10,6 +10,19 @@ from bridge.files.grid import Grid, grid_of
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_CHARS = 50_000
+FORMULA_SIGN = "[=+@\\-\uff1d\uff0b\uff20\uff0d]"
+# After a separator too, since an Excel of the other language splits the line at other places.
+FORMULA_START = re.compile(rf'^(?=[\s"]*{FORMULA_SIGN})|(?<=[,;])(?="*{FORMULA_SIGN})')
+GUARD = re.compile(rf"""^'(?=[\s"]*{FORMULA_SIGN})|(?<=[,;])'(?="*{FORMULA_SIGN})""")
+
+
+def guarded(text: str) -> str:
+    """With an apostrophe wherever a spreadsheet could take what follows for a formula."""
+    return FORMULA_START.sub("'", text)
+
+
+def unguarded(text: str) -> str:
+    return GUARD.sub("", text)
 
 
 def read_csv(text: str, source: str, count_headings: Callable[[list[str]], int]) -> Grid:

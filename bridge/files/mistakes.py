@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from bridge.errors import BadInput, Explained, explained
+from bridge.i18n import Line
 
 MAX_PROBLEMS = 100
 # No-break and zero-width spaces, which come with text that is pasted from a page. A regular expression.
@@ -21,7 +22,7 @@ def likely_cause(line: str, known: Mapping[str, str]) -> str | None:
     return next((cause for pattern, cause in known.items() if re.search(pattern, line)), None)
 
 
-def placed(text: str, place: str, cause: str) -> Explained:
+def placed(text: str, place: str | Line, cause: str) -> Explained:
     """`text`, which a page tells as `place` and then `cause`. A cause that has no wording stays in English."""
     if not isinstance(cause, Explained):
         return explained(text, "file.unworded", place=place, cause=cause)

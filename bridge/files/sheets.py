@@ -1,24 +1,22 @@
 """A list in a CSV or XLSX file, as people save it: a title on top, gaps, totals, and headings in any letter case."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
-from bridge.errors import BadInput
+from bridge.errors import BadInput, explained
 from bridge.files.csv import read_csv
 from bridge.files.disk import read_bytes
 from bridge.files.grid import Grid, cell_text
 from bridge.files.text import decode, within_line_limit
-from bridge.schema import quote, unknown
+from bridge.schema import MAX_QUOTED_CHARS, quote, unknown
 
 MAX_CSV_BYTES = 5_000_000
 MAX_XLSX_BYTES = 50_000_000
 WORKBOOK_ENDINGS = (".xlsx", ".xls", ".ods")
-# A row is the header if it names this many known columns.
-HEADER_MATCHES = 3
 # An unknown heading this much like a column that the list lacks is misspelt, and not one of the author's own.
 MISSPELT_LIKENESS = 0.75
 TOTALS = ("total", "totals", "totale", "sum")
@@ -53,22 +51,36 @@ class Sheet:
             self.ignored[kind].append(name)
 
 
-def read_sheet(path: Path, columns: Collection[str], *, never_in_a_total: str) -> Sheet:
+def read_sheet(
+    path: Path,
+    columns: Collection[str],
+    *,
+    never_in_a_total: str,
+    raw: bytes | None = None,
+    other_headings: Mapping[str, Sequence[str]] | None = None,
+    header_matches: int = 3,
+) -> Sheet:
     """Every visible worksheet that has a header counts: people keep one for each side.
 
     A row that starts with "Total" is left out, unless it has something in the column `never_in_a_total`.
+    With `raw`, `path` only names the file. `other_headings` are what else each column may be called, likeliest first.
+    A row is the header if it has `header_matches` known headings.
     """
-    sheet, grids, headed = Sheet(), _grids(path, columns), False
+    others = other_headings or {}
+    known = {*columns, *others, *(heading for headings in others.values() for heading in headings)}
+    sheet, grids, headed = Sheet(), _grids(path, read_bytes(path, MAX_XLSX_BYTES) if raw is None else raw, known), False
     several = sum(grid is not None for grid in grids.values()) > 1
     for title, grid in grids.items():
-        headers = (line for line, cells in (grid or {}).items() if _known(cells.values(), columns) >= HEADER_MATCHES)
+        headers = (line for line, cells in (grid or {}).items() if _known(cells.values(), known) >= header_matches)
         if grid and (line := next(headers, None)):
-            _add_rows(sheet, grid, Place(f"{path}[{title}]" if several else str(path), line), columns, never_in_a_total)
+            header = Place(f"{path}[{title}]" if several else str(path), line)
+            _add_rows(sheet, grid, header, _column_names(sheet, grid, header, columns, others), never_in_a_total)
             headed = True
         elif grid != {}:
             sheet.ignore("worksheets", f"{title} ({'no header' if grid else 'hidden'})")
     if not headed:
-        raise BadInput(f"{path}: no row names the columns: add a header, with names from {', '.join(columns)}")
+        text = f"{path}: no row names the columns: add a header, with names from {', '.join(columns)}"
+        raise BadInput(explained(text, "sheet.no_header", file=str(path), columns=tuple(columns)))
     return sheet
 
 
@@ -81,8 +93,7 @@ def number(text: str) -> str:
     return cell_text(float(text)) if re.fullmatch(r"\d(\.\d+)?[eE][-+]?\d\d?", text) else text
 
 
-def _grids(path: Path, columns: Collection[str]) -> dict[str, Grid | None]:
-    raw = read_bytes(path, MAX_XLSX_BYTES)
+def _grids(path: Path, raw: bytes, columns: Collection[str]) -> dict[str, Grid | None]:
     if raw.startswith(b"PK\x03\x04") or path.suffix.lower() in WORKBOOK_ENDINGS:
         from bridge.files.xlsx import read_xlsx  # openpyxl takes 70 ms and 7 MB to import
 
@@ -93,9 +104,8 @@ def _grids(path: Path, columns: Collection[str]) -> dict[str, Grid | None]:
     return {"": read_csv(text, str(path), lambda cells: _known(cells, columns))}
 
 
-def _add_rows(sheet: Sheet, grid: Grid, header: Place, columns: Collection[str], never_in_a_total: str) -> None:
+def _add_rows(sheet: Sheet, grid: Grid, header: Place, names: dict[int, str], never_in_a_total: str) -> None:
     headings = {index: _heading(cell) for index, cell in grid[header.line].items()}
-    names = _column_names(sheet, headings, header, columns)
     sheet.headers[header] = set(names.values())
     for line, cells in grid.items():
         # A long list may repeat its header.
@@ -103,22 +113,29 @@ def _add_rows(sheet: Sheet, grid: Grid, header: Place, columns: Collection[str],
             continue
         place, row = Place(header.source, line), {names[index]: cell for index, cell in cells.items() if index in names}
         if stray := [cell for index, cell in cells.items() if not headings.get(index)]:
-            fix = "name it, or check the separators"
-            sheet.mistakes.append((place, f"{quote(stray[0])} is in a column with no name: {fix}"))
+            text = f"{quote(stray[0])} is in a column with no name: name it, or check the separators"
+            sheet.mistakes.append((place, explained(text, "sheet.unnamed_column", cell=stray[0][:MAX_QUOTED_CHARS])))
         if never_in_a_total not in row and _is_total(cells):
             sheet.ignore("totals", f"row {line}")
         elif row:
             sheet.rows[place] = row
 
 
-def _column_names(sheet: Sheet, headings: dict[int, str], header: Place, columns: Collection[str]) -> dict[int, str]:
+def _column_names(
+    sheet: Sheet, grid: Grid, header: Place, columns: Collection[str], others: Mapping[str, Sequence[str]]
+) -> dict[int, str]:
     """The known columns by position. A misspelt one is a mistake, but is read, or every row would lack it too."""
+    headings = {index: _heading(cell) for index, cell in grid[header.line].items()}
+    for column, called in others.items():
+        if used := next((one for one in (column, *called) if one in headings.values()), None):
+            headings = {index: column if name == used else name for index, name in headings.items()}
     names: dict[int, str] = {}
     lacking = [name for name in columns if name not in headings.values()]
     for index, name in headings.items():
         if name in names.values():
-            sheet.mistakes.append((header, f"two columns are called {name}: keep one"))
-        elif name in columns:
+            text = explained(f"two columns are called {name}: keep one", "sheet.two_columns", name=name)
+            sheet.mistakes.append((header, text))
+        elif name in columns or name in others:
             names[index] = name
         elif meant := get_close_matches(name, lacking, n=1, cutoff=MISSPELT_LIKENESS):
             sheet.mistakes.append((header, unknown("column", name, meant)))

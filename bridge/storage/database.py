@@ -44,6 +44,7 @@ class Schema(NamedTuple):
     backup_word: str  # in the names of its backups
     advice: str  # what to do about a damaged one
     contents: str = ""  # a query, for every format, of each thing stored: whose it is, its name and its kind
+    later_contents: str = ""  # the same, of the tables that older formats lack
 
     @property
     def format(self) -> int:
@@ -116,8 +117,9 @@ class Database:
             self._verify(connection, found, rows=True, audit=audit)
 
     def contents(self) -> list[tuple[str, object, str]]:
-        with self._open(write=False) as (connection, _):
-            return connection.execute(self.schema.contents).fetchall()
+        with self._open(write=False) as (connection, found):
+            queries = (self.schema.contents, self.schema.later_contents if found == self.schema.format else "")
+            return [row for query in queries for row in connection.execute(query)]
 
     def copy_into(self, draft: Path, *, rows: bool = True) -> None:
         """Only if its structure is sound and, with `rows`, every row."""

@@ -96,6 +96,6 @@ def reply(data: object, *, status: int = 200, headers: Mapping[str, str] | None 
 def attachment(media_type: str, match_name: str, extension: str) -> dict[str, str]:
     """The headers of a file to save."""
     return {
-        hdrs.CONTENT_TYPE: f"{media_type}; charset=utf-8",
+        hdrs.CONTENT_TYPE: media_type if extension == "xlsx" else f"{media_type}; charset=utf-8",
         hdrs.CONTENT_DISPOSITION: f'attachment; filename="{file_name(match_name, extension)}"',
     }

@@ -15,6 +15,9 @@ from typing import NamedTuple
 from bridge.boards.battery import Charge
 from bridge.boards.roll import StoredClock
 from bridge.boards.sensors import Checks
+from bridge.club import naming, spreadsheet
+from bridge.club.club import Club
+from bridge.club.garage import Choices
 from bridge.engine.events import dump_event
 from bridge.engine.record import Record
 from bridge.errors import BadInput
@@ -26,6 +29,7 @@ from bridge.rulesets.views import Summary
 from bridge.schema import fold, unknown
 from bridge.storage.database import Database, Schema
 from bridge.storage.journal import format_1, matches
+from bridge.storage.journal.club import ClubStore, load_club
 from bridge.storage.journal.matches import Digest, PackedRecord, Played
 from bridge.storage.journal.tables import (
     BATTERY,
@@ -54,6 +58,10 @@ SCHEMA = Schema(
             SELECT match, id, iif(json_valid(event), json_extract(event, '$.do'), 'damaged') FROM facts
         )
     """,
+    later_contents="""
+        SELECT 'the club', id || value, iif(kind = 'mark', 'marked match', kind) FROM club
+        WHERE kind IN ('driver', 'vehicle', 'mark', 'scoring')
+    """,
 )
 IMPORTED = "import-"
 # An import is written a slice at a time, so that a hit of the match in play never waits long for the disk.
@@ -77,6 +85,7 @@ class Journal:
 
     def __init__(self, folder: Path) -> None:
         self.database = Database(folder, SCHEMA)
+        self.club = ClubStore(self.database)
         self._digest = lru_cache(DIGESTS_KEPT)(self._read_digest)
 
     def open(self) -> LastRun:
@@ -192,7 +201,11 @@ class Journal:
         key = key or IMPORTED + sha256(decode(raw, source).strip().encode()).hexdigest()[:8]
         number = -1 - int(key.removeprefix(IMPORTED), 16)
         evidence, record = read_export(raw, source)
-        self.database.create()
+        if key in self._numbers():  # or a driver who has been erased since would be enrolled again
+            return key
+        evidence, record = self.club.change(
+            lambda club: (evidence.with_drivers(club.drivers.enrol), naming.in_record(record, club.drivers.enrol))
+        )
         facts = [
             FactRow(number, position, fact.id, fact.at_ms, dump_event(fact.event), None, scope=number)
             for position, fact in enumerate(evidence.facts)
@@ -207,6 +220,20 @@ class Journal:
                 MATCHES.insert(connection, [MatchRow(number, 0, evidence.opened_utc, row)])
                 packed.write(connection)
         return key
+
+    def import_garage(self, raw: bytes, source: str, language: str, *, preview: bool) -> spreadsheet.GarageImport:
+        """Reads the club's own list of tanks. Those of the latest match's own models count as known."""
+        sheet, number = spreadsheet.read_list(raw, source), max(self._numbers().values(), default=0)
+        latest = self.setup(number) if number > 0 else None
+
+        def take_in(club: Club) -> spreadsheet.GarageImport:
+            return spreadsheet.import_list(club, sheet, Choices.of(club.garage, latest), language)
+
+        return take_in(self.club.copy()) if preview else self.club.change(take_in)
+
+    def take_in_old_imports(self) -> None:
+        """Listing or finding a match does so too."""
+        _ = self._unreadable_imports
 
     def _write_in_slices(self, table: Table[Row], rows: list[Row]) -> None:
         for start in range(0, len(rows), IMPORT_SLICE_ROWS):
@@ -237,15 +264,20 @@ class Journal:
 
 def audit_journal(connection: sqlite3.Connection) -> None:
     """What checksums cannot tell: a fact that has gone, or a match that was damaged before an upgrade."""
+    load_club(connection)
     for number in _numbers(connection).values():
         (facts,) = connection.execute("SELECT count(*) FROM facts WHERE match = ?", (number,)).fetchone()
         if facts != matches.count_facts(connection, number) or not matches.stored_digest(connection, number):
             matches.read_facts(connection, number)
 
 
+def key_of(number: int) -> str:
+    return str(number) if number > 0 else f"{IMPORTED}{-1 - number:08x}"
+
+
 def _numbers(connection: sqlite3.Connection) -> dict[str, int]:
     rows = connection.execute("SELECT number FROM matches ORDER BY number DESC")
-    return {str(number) if number > 0 else f"{IMPORTED}{-1 - number:08x}": number for (number,) in rows}
+    return {key_of(number): number for (number,) in rows}
 
 
 def _digest(connection: sqlite3.Connection, number: int) -> Digest:

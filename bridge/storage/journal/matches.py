@@ -14,11 +14,12 @@ Everything here works inside the caller's transaction.
 import json
 import sqlite3
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 from pydantic_core import from_json, to_json
 
+from bridge.club.results import entrants, started_ms
 from bridge.engine.commands import Halt
 from bridge.engine.facts import Command, Fact
 from bridge.engine.record import Logged, Record, differences
@@ -51,16 +52,23 @@ class Played(NamedTuple):
 
 
 class Digest(NamedTuple):
-    """What a list or a campaign needs of a record."""
+    """What a list, a campaign or the standings need of a record."""
 
     summaries: dict[str, Summary]  # by reader
     open_questions: int
     outcome: dict[str, Any]
+    started_ms: int | None
+    entrants: Mapping[str, Sequence[Sequence[Any]]]  # by reader, the fields of each `Entrant`
 
     @classmethod
     def of(cls, record: Record) -> Self:
         summaries = {reader: summary(results) for reader, results in record.results.items()}
-        return cls(summaries, record.results["referee"]["open_questions"], record.outcome)
+        played = {reader: entrants(record, reader) for reader in record.results}
+        return cls(summaries, record.results["referee"]["open_questions"], record.outcome, started_ms(record), played)
+
+    @classmethod
+    def load(cls, stored: str) -> Self:
+        return cls(**from_json(stored))
 
     def seen_by(self, *, referee: bool) -> Summary:
         return self.summaries["referee" if referee else "public"]
@@ -100,7 +108,7 @@ def stored_digest(connection: sqlite3.Connection, number: int) -> Digest | None:
         raise BadRow(f"match {number} has lost a fact")
     if row is None or row.facts < facts:
         return None
-    digest = Digest(**from_json(row.digest))
+    digest = Digest.load(row.digest)
     # The clock of the match in play runs on without any fact.
     in_play = digest.seen_by(referee=True)["phase"] != "ended" and number > 0 and not _next_match(connection, number)
     return None if in_play else digest

@@ -55,6 +55,14 @@ class NoteRow(NamedTuple):
     value: str
 
 
+class ClubRow(NamedTuple):
+    """A driver, a tank of the garage, or another thing that the club keeps, as JSON."""
+
+    kind: str
+    id: str
+    value: str
+
+
 class Alive(NamedTuple):
     """One moment by the bridge's time and by the computer's clocks, from which the next run measures its gap."""
 
@@ -71,4 +79,5 @@ DIGESTS = Table("digests", DigestRow, key="match")
 BATTERY = Table("battery", BatteryRow, key="match, at_ms, board", clustered=True)
 CLOCKS = Table("clocks", StoredClock, key="board, boot")
 NOTES = Table("notes", NoteRow, key="name", clustered=True)
-TABLES: tuple[Table[Any], ...] = (MATCHES, FACTS, RECORDS, DIGESTS, BATTERY, CLOCKS, NOTES)
+CLUB = Table("club", ClubRow, key="kind, id", clustered=True)
+TABLES: tuple[Table[Any], ...] = (MATCHES, FACTS, RECORDS, DIGESTS, BATTERY, CLOCKS, NOTES, CLUB)

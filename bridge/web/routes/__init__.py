@@ -5,14 +5,17 @@ from bridge.web.routes import (
     book,
     campaign,
     checks,
+    club,
     commands,
     countdown,
     diagnostics,
     entries,
+    garage,
     join,
     live,
     matches,
     setup,
+    standings,
     words,
 )
 
@@ -29,5 +32,8 @@ ROUTES = [
     *matches.routes.declared,
     *join.routes.declared,
     *words.routes.declared,
+    *club.routes.declared,
+    *garage.routes.declared,
+    *standings.routes.declared,
     *campaign.routes.declared,
 ]

@@ -10,6 +10,7 @@ from bridge.app.emergency_stop import HaltNotStored
 from bridge.app.readings import Readings
 from bridge.app.rulings import Given, Previewed, previewed
 from bridge.app.seen import SEEN_PATTERN, Seen
+from bridge.club.naming import in_entry, in_vehicles
 from bridge.engine.commands import Halt
 from bridge.engine.facts import Command
 from bridge.engine.views import entry_view
@@ -69,6 +70,6 @@ async def preview(request: web.Request) -> web.Response:
         given = Given(data, at_ms=query.at_ms)
         return reply(await daemon.reader.read(True, Readings.preview, query.key, given, language))
     _, match, changed = await daemon.commands.preview(data, query.at_ms)
-    now_ms = daemon.now_ms()
-    state = state_view(match, now_ms, daemon.fleet.boards.readings(now_ms), referee=True)
-    return reply(previewed(state, changed, lambda entry: entry_view(entry, language)))
+    now_ms, names = daemon.now_ms(), daemon.club.name_of
+    state = in_vehicles(state_view(match, now_ms, daemon.fleet.boards.readings(now_ms), referee=True), names)
+    return reply(previewed(state, changed, lambda entry: in_entry(entry_view(entry, language), names)))

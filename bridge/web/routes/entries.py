@@ -31,7 +31,7 @@ async def log(request: web.Request) -> web.Response:
     query, audience, daemon = read_query(request, LogQuery), audience_of(request), request.app[DAEMON]
     search = Search(query.before, query.limit, query.vehicle, _kinds(query.kind), _kinds(query.without))
     if daemon.reader.is_in_memory(query.match) and logbook.is_quick(daemon.match, search, audience):
-        return reply(logbook.page_of_match(daemon.match, search, audience))
+        return reply(logbook.page_of_match(daemon.match, search, audience, daemon.club.name_of))
     return reply(await daemon.reader.read(audience.referee, Readings.log, query.key, search, audience))
 
 
@@ -40,7 +40,8 @@ async def entry(request: web.Request) -> web.Response:
     """An entry, the corrections that stand on it, the entries that it names, and the JSON Schema of what can change."""
     query, audience, daemon = read_query(request, EntryQuery), audience_of(request), request.app[DAEMON]
     if daemon.reader.is_in_memory(query.match):
-        return reply(logbook.dossier_of_match(daemon.match, query.id, audience, str(daemon.current.seen)))
+        seen = str(daemon.current.seen)
+        return reply(logbook.dossier_of_match(daemon.match, query.id, audience, seen, daemon.club.name_of))
     return reply(await daemon.reader.read(audience.referee, Readings.entry, query.key, query.id, audience))
 
 

@@ -42,7 +42,8 @@ async def state(request: web.Request) -> web.Response:
     if daemon.reader.is_open(key):
         return reply(views.state(daemon, audience))
     past = await daemon.reader.read(audience.referee, Readings.state, key, audience.referee)
-    return reply({**views.equipment(daemon, audience, daemon.now_ms()), "boards": {}, **past})
+    own = {"boards": {}, "practice": daemon.club.club.is_practice(past["match"])}
+    return reply({**views.equipment(daemon, audience, daemon.now_ms()), **own, **past})
 
 
 @routes.get("/api/stream", reply="text/event-stream", query=StreamQuery)

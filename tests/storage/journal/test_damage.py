@@ -122,6 +122,7 @@ async def test_doctor_finds_a_change_in_any_column_of_any_table(bridge, tankbrid
     await bridge.command("start")
     await bridge.board("sherman").status(mv=7_400)
     await bridge.command("end")
+    await bridge.post("/api/garage/drivers", {"name": "Anna"})
     await bridge.stop()
     path = bridge.folder.path / SCHEMA.file_name
     sound = path.read_bytes()

@@ -1,0 +1,92 @@
+"""What a club asks for between two battles: the standings, a deal, and the next match."""
+
+import asyncio
+import secrets
+from collections.abc import Mapping
+from datetime import date
+from random import Random
+from typing import Any
+
+from bridge.app.club_keeper import ClubKeeper
+from bridge.app.commands import Commands
+from bridge.app.open_match import OpenMatch
+from bridge.app.reader import Reader
+from bridge.app.readings import Readings
+from bridge.app.record_keeper import RecordKeeper
+from bridge.club import battles
+from bridge.club.calendar import Period, season_of
+from bridge.club.club import Club
+from bridge.club.standings import Standings, form_of
+from bridge.errors import refusal
+from bridge.i18n import line, say
+from bridge.rulesets.common.setup import Setup
+
+
+class ClubDay:
+    def __init__(
+        self, keeper: ClubKeeper, current: OpenMatch, commands: Commands, reader: Reader, records: RecordKeeper
+    ) -> None:
+        self._keeper, self._current, self._commands = keeper, current, commands
+        self._reader, self._records = reader, records
+        self._opening = asyncio.Lock()  # so that a double tap opens one match
+
+    async def standings(self, period: Period, *, referee: bool) -> Standings:
+        # A match that ended a moment ago has no record yet.
+        await asyncio.shield(self._records.flush())
+        in_play = self._current.number if self._current.match.state.phase != "ended" else None
+        return await self._reader.read(referee, Readings.standings, period, in_play, referee)
+
+    async def deal(self, options: Mapping[str, Any], game: Setup | None = None) -> None:
+        """`options` are the fields of `Dealing` that are to change."""
+        today, latest, club = self._keeper.today(), self._current.match.state.setup, await self._keeper.refresh()
+        standings = None
+        if club.dealing.model_copy(update=options).method == "balanced":
+            standings = await self.standings(Period(season=season_of(today, club.scoring.season_starts)), referee=True)
+
+        def deal(club: Club) -> None:
+            club.dealing = club.dealing.model_copy(update=options)
+            form = form_of(club.on(today).players, standings["drivers"] if standings else [])
+            battles.deal(club, today, latest, game, form, Random(secrets.randbits(64)))
+
+        await self._keeper.change(deal)
+
+    async def open_battle(
+        self, *, deal: bool | None, practice: bool | None, name: str | None, replaces: int | None, language: str
+    ) -> None:
+        await asyncio.shield(self._open(deal, practice, name, replaces, language))
+
+    async def _open(
+        self, deal: bool | None, practice: bool | None, name: str | None, replaces: int | None, language: str
+    ) -> None:
+        async with self._opening:
+            number, state, today = self._current.number, self._current.match.state, self._keeper.today()
+            self._require_free_field(replaces or number)
+            vehicles = [one.spec for one in state.vehicles.values()]
+            await self._keeper.change(lambda club: battles.learn_electronics(club, number, vehicles))
+            if deal or (deal is None and not self._has_line_up(today)):
+                await self.deal({})
+            club = self._keeper.club
+            name = name or say([line("club.battle", number=len(club.on(today).battles) + 1)], language)
+            setup = await asyncio.to_thread(battles.next_setup, club, today, state.setup, name)
+            # A match that somebody has set up by hand is kept.
+            is_spare = not state.units() or bool(club.fielded and club.fielded.match == number)
+            opened = await self._commands.new_match(
+                setup, replaces=number if is_spare else None, check=lambda: self._require_free_field(number)
+            )
+
+            def note(club: Club) -> None:
+                battles.note_opened(club, today, opened, {one.id for one in setup.vehicles})
+                if practice is not None:
+                    club.mark(opened, practice=practice)
+
+            await self._keeper.change(note)
+
+    def _has_line_up(self, today: date) -> bool:
+        line_up, latest = self._keeper.club.on(today).line_up, self._current.match.state.setup
+        return bool(line_up and line_up.status != "played" and battles.is_dealt_for(line_up, latest))
+
+    def _require_free_field(self, number: int) -> None:
+        if number != self._current.number:
+            raise refusal("other_match")
+        if self._current.match.state.phase not in ("setup", "ended"):
+            raise refusal("club.match_in_play")

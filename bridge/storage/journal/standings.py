@@ -1,0 +1,44 @@
+"""The standings of a journal. Each reading takes in only the digests that were written since the one before."""
+
+from bridge.club.calendar import Period
+from bridge.club.results import Entrant, Result
+from bridge.club.standings import Scorebook, Standings
+from bridge.storage.journal.journal import Journal
+from bridge.storage.journal.matches import Digest
+from bridge.storage.journal.tables import DIGESTS
+
+
+class StoredStandings:
+    """For one thread and one kind of reader."""
+
+    def __init__(self, journal: Journal, *, referee: bool) -> None:
+        self._journal, self._reader = journal, "referee" if referee else "public"
+        self._book = Scorebook()
+        self._last_rowid = 0
+
+    def read(self, period: Period, in_play: int | None) -> Standings:
+        """From the records as they are stored. That of the match `in_play` may be of an end that was struck out."""
+        self._take_in()
+        if in_play:
+            self._book.put(in_play, None)
+        return self._book.standings(self._journal.club.read(), period)
+
+    def read_afresh(self, period: Period) -> Standings:
+        """For a program that cannot ask the daemon to bring the records up to date."""
+        self._take_in()
+        for number in self._journal.behind():
+            self._put(number, self._journal.count_facts(number), self._journal.digest(number))
+        return self._book.standings(self._journal.club.read(), period)
+
+    def _take_in(self) -> None:
+        self._journal.take_in_old_imports()
+        with self._journal.database.reading() as connection:
+            # A digest that is written again gets the highest rowid. That one alone may be deleted and used again.
+            for row in DIGESTS.select(connection, "WHERE rowid >= ?", self._last_rowid):
+                self._put(row.match, row.facts, Digest.load(row.digest))
+            (self._last_rowid,) = connection.execute("SELECT coalesce(max(rowid), 0) FROM digests").fetchone()
+
+    def _put(self, number: int, facts: int, digest: Digest) -> None:
+        summary, entrants = digest.summaries[self._reader], list(map(Entrant._make, digest.entrants[self._reader]))
+        result = Result(number, summary["name"], summary["opened_utc"], digest.started_ms, facts, entrants)
+        self._book.put(number, result if summary["phase"] == "ended" else None)

@@ -1,0 +1,133 @@
+"""From one battle to the next, through the API."""
+
+import asyncio
+from collections import Counter
+
+import pytest
+
+from tests.club.support import DRIVERS, LIST, STOCK, duel, ok, play, refused, table, upload
+
+DAY_MS = 86_400_000
+
+
+@pytest.fixture
+async def club(bridge):
+    await bridge.start(None)
+    assert (await upload(bridge, LIST))[0] == 200
+    await ok(bridge, "/api/club/attendance")
+    return bridge
+
+
+def sides(view):
+    return {one["driver"]: one["side"] for one in view["players"]}
+
+
+async def test_one_request_opens_the_next_battle_with_the_last_ones_game_and_rules(club):
+    game = STOCK | {"time_limit_minutes": 7, "rules": {"lives": 2}}
+    dealt = await ok(club, "/api/club/deal", {"game": game})
+    assert Counter(sides(dealt).values()) == {"red": 7, "blue": 7}
+    assert dealt["line_up"]["strength"] == {"red": 42, "blue": 42}
+    await ok(club, "/api/club/battle")
+    assert {one["driver"]: one["side"] for one in (await club.state())["vehicles"].values()} == sides(dealt)
+    await play(club, kills=())
+    assert (await club.get("/api/club"))["line_up"]["status"] == "played"
+
+    second = await ok(club, "/api/club/battle?lang=it")
+    state = await club.state()
+    assert (state["name"], state["phase"], state["time_limit_s"]) == ("Battaglia 2", "setup", 420)
+    assert {one["lives_left"] for one in state["vehicles"].values()} == {2}
+    assert sides(second) != sides(dealt)
+    await play(club, kills=())
+    assert sides(await ok(club, "/api/club/battle", {"deal": False})) == sides(second)
+
+
+async def test_the_bench_rotates_through_a_restart_and_counts_only_battles_that_start(club):
+    await ok(club, "/api/club/deal", {"most_tanks": 12})
+    for number in range(7):
+        await ok(club, "/api/club/battle")
+        await ok(club, "/api/club/battle", {"deal": True})
+        await play(club, kills=())
+        if number == 3:
+            await club.restart()
+    view = await club.get("/api/club")
+    assert {(one["played"], one["sat_out"]) for one in view["players"]} == {(6, 1)}
+    assert len((await club.get("/api/matches"))["matches"]) == view["battles"] == 7
+
+
+async def test_tomorrow_nobody_has_come_yet(club):
+    await ok(club, "/api/club/deal")
+    await club.restart(DAY_MS)
+    view = await club.get("/api/club")
+    assert (view["players"], view["line_up"], len(view["vehicles"])) == ([], None, 14)
+    assert "at least 2" in await refused(club, "/api/club/battle")
+
+
+async def test_a_driver_with_no_token_learns_the_next_side_and_not_the_garage(club):
+    await ok(club, "/api/club/attendance", {"driver": "Nino", "came": False})
+    before = (await club.state())["club"]
+    await ok(club, "/api/club/deal")
+    await ok(club, "/api/club/move", {"driver": "anna", "side": "Axis"})
+    await ok(club, "/api/club/move", {"driver": "Bea", "side": None})
+    view = await club.get("/api/club", referee=False)
+    assert (sides(view)["Anna"], sides(view)["Bea"]) == ("axis", None)
+    assert [one["name"] for one in view["drivers"]] == DRIVERS[:-1]
+    assert (view["vehicles"], view["game"]) == ([], None)
+    assert (await club.state())["club"] == view["revision"] > before
+    assert (await club.post("/api/club/deal", {}, referee=False))[0] == 401
+    assert "not ticked" in await refused(club, "/api/club/move", {"driver": "Nino", "side": "axis"})
+
+
+async def test_a_guest_borrows_a_tank_that_is_free(club):
+    await ok(club, "/api/garage/drivers", {"name": "Olga"})
+    assert "borrow" in await refused(club, "/api/club/attendance", {"driver": "Olga"})
+    assert "Anna is driving" in await refused(club, "/api/club/attendance", {"driver": "Olga", "vehicle": "t0"})
+    await ok(club, "/api/club/attendance", {"driver": "Anna", "came": False})
+    await ok(club, "/api/club/attendance", {"driver": "Olga", "vehicle": "t0"})
+    await ok(club, "/api/club/battle")
+    assert (await club.vehicle("t0"))["driver"] == "Olga"
+
+
+async def test_a_board_bound_at_check_in_goes_into_the_garage_and_a_later_edit_stands(club):
+    await ok(club, "/api/club/battle")
+    await club.command("bind", vehicle="t0", board="first", code=5)
+    await ok(club, "/api/garage/vehicles", {"id": "t1", "name": "t1", "model": "T-34", "driver": "Bea", "code": 9})
+    await ok(club, "/api/club/battle", {"deal": True})
+    vehicles = (await club.state())["vehicles"]
+    assert (vehicles["t0"]["board"], vehicles["t0"]["code"], vehicles["t1"]["code"]) == ("first", 5, 9)
+    await club.command("bind", vehicle="t2", board="first")
+    await play(club, kills=())
+    boards = {one["id"]: one["board"] for one in (await club.get("/api/club"))["vehicles"] if one["board"]}
+    assert boards == {"t2": "first"}
+
+
+async def test_a_match_in_play_or_set_up_by_hand_is_never_lost(club):
+    number = (await ok(club, "/api/matches", duel()))["match"]
+    answers = await asyncio.gather(*(club.post("/api/club/battle", {"replaces": number}) for _ in range(2)))
+    assert sorted(status for status, _ in answers) == [200, 409]
+    assert list((await club.get("/api/matches"))["matches"])[:2] == [str(number + 1), str(number)]
+    await club.command("start")
+    assert "End it first" in await refused(club, "/api/club/battle")
+    assert (await ok(club, "/api/club/deal"))["line_up"]["status"] == "dealt"
+
+
+@pytest.mark.parametrize(
+    ("asked", "sizes"),
+    [
+        ({"game": {"sides": ["a", "b", "c"]}}, [2, 4, 4, 4]),
+        ({"game": {"sides": ["a", "b", "c"]}, "even_sides": False, "method": "random"}, [4, 5, 5]),
+        ({"game": {"ruleset": "hit-count", "free_for_all": True}, "most_tanks": 9}, [5, 9]),
+    ],
+)
+async def test_any_number_of_sides(club, asked, sizes):
+    dealt = sides(await ok(club, "/api/club/deal", asked))
+    assert sorted(Counter(dealt.values()).values()) == sizes
+    await ok(club, "/api/club/battle")
+    assert {one["driver"] for one in (await club.state())["vehicles"].values()} == set(filter(dealt.get, dealt))
+
+
+async def test_a_practice_battle_stays_one_through_an_edit_of_its_set_up(club):
+    number = (await ok(club, "/api/club/battle", {"practice": True}))["match"]
+    await ok(club, f"/api/matches?replaces={number}", duel())
+    assert (await club.state())["practice"]
+    await play(club)
+    assert await table(club) == {}
