@@ -22,7 +22,7 @@ from bridge.app.daemon import Daemon
 from bridge.app.emergency_stop import EmergencyStop
 from bridge.app.feed import Feed
 from bridge.app.fleet import Fleet
-from bridge.app.folder import DataFolder, Running
+from bridge.app.folder import DataFolder
 from bridge.app.latch import Latch
 from bridge.app.match_news import MatchNews
 from bridge.app.notices import Notices
@@ -37,6 +37,7 @@ from bridge.app.sensor_checks import SensorChecks
 from bridge.app.tasks import restarting, running
 from bridge.app.ticker import tick
 from bridge.app.timekeeper import Timekeeper
+from bridge.app.whereabouts import Running
 from bridge.app.worker import Worker
 from bridge.boards.roll import Boards
 from bridge.campaign.umpire import Umpire

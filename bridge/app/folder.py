@@ -1,24 +1,20 @@
 """The data folder: its lock, its secrets, and how to find the daemon that runs in it."""
 
 import json
-import os
 import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
-from typing import NamedTuple
 
-from filelock import FileLock, Timeout
-from platformdirs import user_data_path
+from filelock import Timeout
 
+from bridge.app.whereabouts import TOKEN_VARIABLE, Running, Whereabouts, token_in_environment
 from bridge.errors import BadInput
-from bridge.files import read_text, write_private
+from bridge.files import write_private
 from bridge.links.mqtt.access import Login
 from bridge.rulesets.common.terms import BOARD_PATTERN
 from bridge.schema import fold, quote
 
-TOKEN_VARIABLE = "TANKBRIDGE_TOKEN"
 SECRET_BYTES = 16
 ID_BYTES = 4
 # `running` holds the lock for an instant, which must not turn away a daemon that starts just then.
@@ -26,18 +22,8 @@ LOCK_PATIENCE_S = 0.3
 SECRETS_PATIENCE_S = 10
 
 
-class Running(NamedTuple):
-    pid: int
-    url: str
-    mqtt_port: int | None
-    lan: bool
-
-
-class DataFolder:
+class DataFolder(Whereabouts):
     """Nothing is created until it is needed, and then only its owner may read it."""
-
-    def __init__(self, path: Path | None = None) -> None:
-        self.path = (path or user_data_path("tankbridge", appauthor=False)).expanduser().absolute()
 
     def create(self) -> None:
         try:
@@ -70,18 +56,9 @@ class DataFolder:
         """Tells other commands where the daemon is, until its lock is released."""
         write_private(self.path / "running.json", json.dumps(running._asdict()))
 
-    def running(self) -> Running | None:
-        if not (announced := self._announced()):
-            return None
-        try:
-            with self._lock_file("daemon.lock").acquire(timeout=0):
-                return None  # left behind by a crash
-        except Timeout:
-            return announced
-
     def token(self, *, replace: bool = False) -> str:
         """The referee's token. It is read at each call, so that a replaced one stops working at once."""
-        if replace and os.environ.get(TOKEN_VARIABLE, "").strip():
+        if replace and token_in_environment():
             raise BadInput(f"the token comes from {TOKEN_VARIABLE}: change that, or unset it")
         if not replace and (kept := self.kept_token()):
             return kept
@@ -96,10 +73,6 @@ class DataFolder:
             if not re.fullmatch("[0-9a-f]{8}", self._read("id")):
                 write_private(self.path / "id", f"{secrets.token_hex(ID_BYTES)}\n")
             return self._read("id")
-
-    def kept_token(self) -> str | None:
-        """The token, without making one."""
-        return os.environ.get(TOKEN_VARIABLE, "").strip() or self._read("token") or None
 
     def board_login(self, board: str, *, replace: bool = False) -> Login:
         return self.login(board_name(board), replace=replace)
@@ -125,11 +98,6 @@ class DataFolder:
     def flashed(self) -> dict[str, str]:
         return self._read_table("flashed.json", "delete it")
 
-    def _announced(self) -> Running | None:
-        with suppress(BadInput, ValueError, TypeError):
-            return Running(**json.loads(self._read("running.json")))
-        return None
-
     def _withdraw(self) -> None:
         with suppress(OSError):
             (self.path / "running.json").unlink()
@@ -139,13 +107,6 @@ class DataFolder:
         self.create()
         with self._lock_file("secrets.lock").acquire(timeout=SECRETS_PATIENCE_S):
             yield
-
-    def _lock_file(self, name: str) -> FileLock:
-        return FileLock(self.path / name, mode=0o600, thread_local=False)
-
-    def _read(self, name: str) -> str:
-        path = self.path / name
-        return read_text(path).strip() if path.exists() else ""
 
     def _read_table(self, name: str, fix: str) -> dict[str, str]:
         with suppress(ValueError, RecursionError):

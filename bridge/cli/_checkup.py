@@ -5,16 +5,20 @@ import errno
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from ipaddress import ip_address
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from bridge.app.folder import DataFolder, Running
+from bridge.app.folder import DataFolder
+from bridge.app.whereabouts import Running
 from bridge.campaign.store import Store
 from bridge.cli._client import UNREACHABLE, Client
+from bridge.cli._referee import printable
+from bridge.cli._stop import stop_report
 from bridge.errors import BadInput
+from bridge.i18n import say
 from bridge.links.link import Link, Listener
 from bridge.links.mqtt.address import BrokerAddress, Embedded, explain_bind_error
 from bridge.links.mqtt.link import MqttLink
@@ -144,14 +148,24 @@ def _daemon(folder: DataFolder, running: Running, ports: Sequence[str]) -> Itera
     for alert in state["alerts"]:
         yield Finding(False, alert["text"])
     try:
-        found = Client(running.url, token=folder.kept_token()).get("/api/diagnostics")
+        referee = Client(running.url, token=folder.kept_token())
+        found = referee.get("/api/diagnostics")
+        yield from _emergency_stop(referee.get("/api/state"))  # which names hidden tanks too
     except UNREACHABLE:
+        yield from _emergency_stop(state)
         yield Finding(False, "cannot see what is refused without the token: set TANKBRIDGE_TOKEN as it is for `run`")
         return
     yield from (Finding(False, f"{login}: {problem}") for login, problem in found["logins"].items())
     for one in found["complaints"]:
         times = "once," if one["count"] == 1 else f"{one['count']:,} times, the last"
         yield Finding(not one["fault"], f"{one['text']} ({times} {(found['now_ms'] - one['at_ms']) // 1000} s ago)")
+
+
+def _emergency_stop(state: Mapping[str, Any]) -> Iterator[Finding]:
+    for one in stop_report(state) if state["halt"]["on"] else ():
+        is_disobeyed = one.key in ("ui.halt.unconfirmed", "ui.halt.silent")
+        fix = " (call it out, and switch each off by hand)" if is_disobeyed else ""
+        yield Finding(not is_disobeyed, printable(f"the emergency stop is on. {say([one])}{fix}"))
 
 
 def _listening_ports(http: tuple[str, int], mqtt: Embedded | BrokerAddress | None, *, lan: bool) -> Iterator[Finding]:

@@ -41,6 +41,18 @@ Mqtt = Annotated[
 ]
 Lan = Annotated[bool, typer.Option("--lan", help="Let phones and boards on the local network connect.")]
 Log = Annotated[LogFormat, typer.Option("--log", case_sensitive=False, help="The form of the log on stderr.")]
+Url = Annotated[
+    str | None,
+    typer.Option(
+        "--url",
+        metavar="URL",
+        help="The referee's address of another computer's bridge; or its page's, with TANKBRIDGE_TOKEN set.",
+    ),
+]
+Language = Annotated[str, typer.Option("--lang", metavar="CODE", help="The language of the log.")]
+MatchKey = Annotated[
+    str | None, typer.Option("--match", metavar="KEY", help="A past match, by its key in `tankbridge matches`.")
+]
 
 
 def parse_http(text: str | None, *, lan: bool) -> tuple[str, int]:

@@ -2,12 +2,11 @@
 
 import threading
 import time
-from collections.abc import Callable
-from typing import Protocol
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol
 
-from bridge.app.views import BridgeStateView
 from bridge.cli._client import UNREACHABLE, Client
-from bridge.engine.views import EntryView
+from bridge.errors import BadInput
 
 RETRY_S = 0.5
 PAGE_ENTRIES = 1000
@@ -15,11 +14,11 @@ PAGE_ENTRIES = 1000
 
 class Screen(Protocol):
     def connection(self, url: str, problem: str | None) -> None: ...
-    def state(self, state: BridgeStateView) -> None: ...
+    def state(self, state: Mapping[str, Any]) -> None: ...
     def clock(self, clock_s: float, at: float) -> None:
         """The game clock read `clock_s` when `time.monotonic` read `at`."""
 
-    def entry(self, entry: EntryView, *, corrected: bool) -> None: ...
+    def entry(self, entry: Mapping[str, Any], *, corrected: bool) -> None: ...
 
 
 class Follower:
@@ -32,15 +31,16 @@ class Follower:
 
     def follow(self, stop: threading.Event) -> None:
         while not stop.is_set():
-            client = self._find()
+            url = ""
             try:
+                url = (client := self._find()).url
                 self._read(client, stop)
                 problem = "the bridge has stopped"
             except BrokenPipeError:  # whoever read our own output has gone
                 raise
-            except UNREACHABLE as error:
+            except (*UNREACHABLE, BadInput) as error:
                 problem = str(getattr(error, "reason", error))
-            self._screen.connection(client.url, problem)
+            self._screen.connection(url, problem)
             stop.wait(RETRY_S)
 
     def _read(self, client: Client, stop: threading.Event) -> None:
@@ -73,7 +73,7 @@ class Follower:
         for entry in reversed(entries):
             self._show(entry)
 
-    def _show(self, entry: EntryView) -> None:
+    def _show(self, entry: Mapping[str, Any]) -> None:
         before, now = self._shown.get(entry["id"]), (entry["standing"], entry["text"])
         if now != before:
             self._shown[entry["id"]] = now

@@ -8,7 +8,7 @@ import segno
 import typer
 
 from bridge.app.assembly import Options, Service, http_url
-from bridge.app.folder import TOKEN_VARIABLE
+from bridge.app.whereabouts import TOKEN_VARIABLE
 from bridge.links.network import EVERYWHERE, lan_addresses
 
 

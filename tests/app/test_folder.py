@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from bridge.app.folder import DataFolder, Running
+from bridge.app.folder import DataFolder
+from bridge.app.whereabouts import Running
 from bridge.errors import BadInput
 
 

@@ -9,9 +9,12 @@ from importlib import import_module
 import pytest
 
 from bridge.app.folder import DataFolder
-from bridge.cli import COMMANDS, load
+from bridge.cli import COMMANDS
+from bridge.cli._grammar import form_of
+from bridge.cli._program import load
 from bridge.errors import BadInput, Refused
 from bridge.i18n import line
+from bridge.rulesets import DEFAULT
 from tests.support.tools import ROOT
 
 
@@ -31,6 +34,9 @@ def test_help_has_examples_that_the_command_accepts(tankbridge, name):
         while hasattr(command, "commands"):
             command = command.commands[words.pop(0)]
         flags = {flag for parameter in command.params for flag in (*parameter.opts, *parameter.secondary_opts)}
+        if name == "do":
+            fields = [*form_of(DEFAULT, words[0]), *form_of(DEFAULT, "hit")]  # the entry that is amended is a hit
+            flags |= {field.flag for field in fields}
         assert {word for word in words if word.startswith("--")} <= flags
 
 
@@ -81,5 +87,5 @@ def test_only_the_command_that_is_asked_for_is_loaded(arguments, wanted):
     report = "atexit.register(lambda: print(*sys.modules))"
     script = f"import atexit, sys, bridge.cli; {report}; bridge.cli.main({arguments})"
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
-    assert {name for name in loaded if name.startswith("bridge.cli.")} == wanted
+    assert {name for name in loaded if name.startswith("bridge.cli.")} == {"bridge.cli._program", *wanted}
     assert not {"aiohttp", "amqtt", "paho", "structlog"} & loaded

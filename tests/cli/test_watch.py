@@ -1,39 +1,16 @@
 import asyncio
-import io
 import signal
 import sys
-import threading
-from contextlib import asynccontextmanager
 
 import pytest
-from rich.console import Console
 
 from bridge.cli import _following
 from bridge.cli._client import Client
 from bridge.cli._following import Follower
-from bridge.cli._screens import Lines, Scoreboard
-from tests.support.bridge import DUEL
-from tests.support.waiting import PATIENCE_S, until
+from bridge.cli._lines import Lines
+from tests.support.waiting import PATIENCE_S
 
 HIT = {"target": "sherman", "zone": "turret", "calibre": "large"}
-
-
-@asynccontextmanager
-async def following(bridge, screen, language="en"):
-    stop, url = threading.Event(), bridge.url
-    task = asyncio.create_task(asyncio.to_thread(Follower(lambda: Client(url, language=language), screen).follow, stop))
-    try:
-        yield
-    finally:
-        stop.set()
-        await bridge.stop()
-        await task
-
-
-def drawn(scoreboard):
-    console = Console(file=io.StringIO(), width=200)
-    console.print(scoreboard)
-    return console.file.getvalue()
 
 
 async def test_piped_it_prints_each_entry_once_across_a_restart(bridge):
@@ -59,6 +36,9 @@ async def test_piped_it_prints_each_entry_once_across_a_restart(bridge):
         await printed("(struck out)")
         await bridge.command("points", side="axis", points=5, reason="last word")
         await printed("last word")
+        await bridge.command("halt", on=True)
+        await printed("Not confirmed, and silent: Sherman, Tiger")
+        await printed("Emergency stop: every motor")
     finally:
         watch.send_signal(signal.SIGINT)
         errors = (await asyncio.wait_for(watch.communicate(), PATIENCE_S))[1]
@@ -79,22 +59,6 @@ async def test_it_catches_up_on_more_than_a_page(bridge, capsys, monkeypatch):
     await asyncio.to_thread(follower._catch_up, client)
     printed = [line for line in capsys.readouterr().out.splitlines() if line.startswith("[0:")]
     assert printed == [f"[0:00] {entry['text']}" for entry in await bridge.log()]
-
-
-async def test_the_scoreboard_shows_the_match_and_says_when_it_is_stale(bridge):
-    await bridge.start(DUEL | {"name": "[bold]Duel\x1b[2J"})
-    async with following(bridge, scoreboard := Scoreboard(), "it"):
-        await bridge.command("start")
-        await bridge.command("hit", **HIT)
-        await bridge.command("halt", on=True)
-        await until(lambda: all(text in drawn(scoreboard) for text in ("80/140", "EMERGENCY STOP", "torretta")))
-        assert "[bold]Duel [2J (running): allies 0, axis 80" in drawn(scoreboard)
-        assert "NOT LIVE" not in drawn(scoreboard)
-        await bridge.stop()
-        await until(lambda: "NOT LIVE" in drawn(scoreboard))
-        await bridge.start(DUEL | {"name": "Second"}, new=True)
-        await until(lambda: "Second (setup)" in drawn(scoreboard))
-        assert "torretta" not in drawn(scoreboard)
 
 
 @pytest.mark.parametrize("arguments", [["ftp://pi"], ["http://pi:x/#token=secret"], ["http://"], ["--lang", "xx"]])
