@@ -7,10 +7,13 @@ from typing import TypeVar
 from aiohttp import hdrs, web
 
 from bridge.app.room import MAX_READERS, Busy
+from bridge.web.http import REFEREE
 
 Result = TypeVar("Result")
 
-CHUNK_BYTES = 262_144
+CHUNK_BYTES = 131_072
+# All spectators' files together go at 30 MB/s at most: more than a field's Wi-Fi carries, and it leaves the loop idle.
+CHUNK_PAUSE_S = 0.004
 # A reader who takes no chunk for this long gives up their seat.
 STALL_S = 20
 
@@ -19,6 +22,7 @@ class Turnstile:
     def __init__(self) -> None:
         self._gate = asyncio.Lock()
         self._thread = asyncio.Lock()
+        self._sending = asyncio.Lock()
         self._waiting_for_thread = 0
 
     async def wait(self) -> None:
@@ -43,13 +47,17 @@ class Turnstile:
         try:
             await response.prepare(request)
             for start in range(0, 0 if request.method == hdrs.METH_HEAD else len(content), CHUNK_BYTES):
-                await self.wait()
+                await (asyncio.sleep(0) if request[REFEREE] else self._pause())
                 async with asyncio.timeout(STALL_S):
                     await response.write(whole[start : start + CHUNK_BYTES])
         except (TimeoutError, ConnectionError):
             if request.transport:
                 request.transport.abort()
         return response
+
+    async def _pause(self) -> None:
+        async with self._sending:
+            await asyncio.sleep(CHUNK_PAUSE_S)
 
 
 TURNSTILE = web.AppKey("turnstile", Turnstile)
