@@ -199,13 +199,18 @@ class Board:
             "usb": self.usb.receive(until_us, most).hex(),
             "usb_room": self.usb.room,
             "usb_detached": not self.usb.attached,
-            "modem": self.modem.receive(until_us, most).hex(),
+            "modem": self.modem.receive(until_us, min(most, self._modem_bytes(until_us))).hex(),
             "access_point": self.wifi.in_reach,
             "wifi_chip_stalled": self.wifi_chip_stalled,
             "tcp": self.wifi.receive(until_us, most),
             "flash": str(self.flash),
             "flash_full": self.flash_full,
         }
+
+    def _modem_bytes(self, until_us: int) -> int:
+        """A long line that came all at once would overrun a buffer that no wire can."""
+        baud = self.settings["modem"]["baud"] if self.settings["modem"] else 0
+        return max(_BYTES_A_SLICE, baud * (until_us - self.now_us) // 10_000_000)
 
     def _load(self) -> float:
         if not self.settings["servos"]:

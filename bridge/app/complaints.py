@@ -15,8 +15,6 @@ log = structlog.get_logger()
 STANDS_MS = 600_000
 # Names are the sender's to choose, so this bounds both the memory and the log.
 MAX_COMPLAINTS = 500
-# One garbled line to more good ones than this is what any radio does.
-GOOD_PER_GARBLED = 10
 LEADS = {"taken": "understood", "dropped": "a field is dropped", "refused": "refused", "garbled": "refused"}
 
 
@@ -33,9 +31,6 @@ class Complaint:
     def text(self) -> str:
         sender = f"board {self.board} on {self.link.name}" if self.board else self.link.name
         return f"{sender}: {LEADS[self.remark.outcome]}: {self.remark.text}"
-
-    def is_fault(self, good_messages: int) -> bool:
-        return self.remark.outcome != "garbled" or self.count * GOOD_PER_GARBLED > good_messages
 
 
 class Complaints:

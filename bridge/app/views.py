@@ -15,6 +15,7 @@ from bridge.i18n import say
 from bridge.links.link import Link
 from bridge.rulesets.common.views import LinkState
 from bridge.rulesets.views import StateView, state_view
+from bridge.wire.remarks import is_fault
 
 
 class BoardView(TypedDict):
@@ -228,7 +229,7 @@ def _complaints(daemon: Daemon) -> list[ComplaintView]:
             "text": one.text,
             "count": one.count,
             "at_ms": one.at_ms,
-            "fault": one.is_fault(switchboard.traffic[one.link].received),
+            "fault": is_fault(one.remark, one.count, switchboard.traffic[one.link].received),
         }
         for one in switchboard.complaints.standing(daemon.now_ms(), {one.board: one for one in statuses})
     ]

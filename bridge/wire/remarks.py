@@ -7,6 +7,8 @@ from zlib import crc32
 from bridge.wire.framing import MAX_PAYLOAD_BYTES
 
 Outcome = Literal["taken", "dropped", "refused", "garbled"]
+# One garbled line to more good ones than this is what any radio does.
+GOOD_PER_GARBLED = 10
 
 
 class Remark(NamedTuple):
@@ -28,6 +30,12 @@ def refused(cause: str, text: str) -> Remark:
 TOO_LONG = refused("too_long", f"a message is over {MAX_PAYLOAD_BYTES:,} bytes: shorten it, or end each with a newline")
 RETAINED = refused("retained", "a message was retained by the broker: publish with retain off, and clear the topic")
 OTHER_FOLDER = refused("folder", "its events name another data folder, and wait for that: take the board over here")
+
+
+def is_fault(remark: Remark, times: int, good_messages: int) -> bool:
+    if remark.outcome == "garbled":
+        return times * GOOD_PER_GARBLED > good_messages
+    return remark.outcome != "taken"
 
 
 def wrong_topic(topic_board: str, board: str) -> Remark:
