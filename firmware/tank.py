@@ -53,6 +53,8 @@ class Tank:
             first, self._is_being_freed = orders.freed(first), False
         zones = [zone for zone in events.ZONES if any(one["zone"] == zone for one in settings["sensors"])]
         details = {"zones": zones, "drive": drive["type"]}
+        if "flashed" in settings:
+            details["flashed"] = settings["flashed"]
         simulated = settings.get("simulated") is True
         self.reporter = Reporter(settings["board"], boot, links, self._outbox, first, details, simulated)
         self._allegiance = self.reporter.allegiance

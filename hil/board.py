@@ -41,6 +41,7 @@ class Board:
         self.now_us = 0
         self.pack = Pack()
         self.flash_full = self.wifi_chip_stalled = False
+        self.other_access_points: list[tuple[str, str]] = []  # in reach too, and leading to the same network
         self.restarts: list[str] = []  # the cause of each that the board made by itself
         self.bursts: deque[pio.Burst] = deque(maxlen=16)
         self.shots = 0
@@ -55,6 +56,7 @@ class Board:
         self._booted_us = self._dot_until_us = 0
         self._sending_until_us: dict[int, int] = {}  # by state machine
         self._held: set[int] = set()
+        self._datagrams: list[str] | None = None  # for its UDP socket, while it has one
         self._shell = "ap"
         self._trigger_moves: deque[tuple[int, bool]] = deque()
         self._lasered: list[tuple[Board, str]] = []
@@ -98,6 +100,7 @@ class Board:
         if self._core:
             self._core.cut_power()
         self._core, self.report, self._dot_until_us = None, {}, 0
+        self._carry_datagrams()
         self.wifi.send(None, self.now_us)
 
     def stick(self, name: str, width_us: int) -> None:
@@ -179,6 +182,7 @@ class Board:
         self.usb.send(bytes.fromhex(self.report.get("usb", "")), until_us)
         self.modem.send(bytes.fromhex(self.report.get("modem", "")), until_us)
         self.wifi.send(self.report.get("tcp"), until_us)
+        self._carry_datagrams()
         self._carry_light()
         if ended := self.report.get("ended"):
             self.power_off()
@@ -203,6 +207,8 @@ class Board:
             "access_point": self.wifi.in_reach,
             "wifi_chip_stalled": self.wifi_chip_stalled,
             "tcp": self.wifi.receive(until_us, most),
+            "udp": self._datagrams or [],
+            "other_access_points": [list(one) for one in self.other_access_points],
             "flash": str(self.flash),
             "flash_full": self.flash_full,
         }
@@ -211,6 +217,13 @@ class Board:
         """A long line that came all at once would overrun a buffer that no wire can."""
         baud = self.settings["modem"]["baud"] if self.settings["modem"] else 0
         return max(_BYTES_A_SLICE, baud * (until_us - self.now_us) // 10_000_000)
+
+    def _carry_datagrams(self) -> None:
+        if "udp" in self.report:
+            self._datagrams = self.wifi.ask(self.report["udp"])
+        elif self._datagrams is not None:
+            self.wifi.ask(None)
+            self._datagrams = None
 
     def _load(self) -> float:
         if not self.settings["servos"]:

@@ -14,11 +14,15 @@ SIMULATED: Settings = {"simulated": True}
 
 @dataclass(frozen=True)
 class Broker:
-    """An MQTT broker, and the username and password of each board."""
+    """An MQTT broker, and the username and password of each board.
+
+    A board with one of `keys` is as `flash` leaves it: it finds its bridge before it logs in, and takes updates.
+    """
 
     host: str
     port: int
     logins: dict[str, tuple[str, str]] = field(default_factory=dict)
+    keys: dict[str, str] = field(default_factory=dict)
 
 
 def build(
@@ -91,4 +95,5 @@ def _sensors(zones: tuple[str, ...], kind: str) -> list[Settings]:
 def _wifi(board: str, broker: Broker) -> Settings:
     username, password = broker.logins.get(board, ("", ""))
     login = {"host": broker.host, "port": broker.port, "username": username, "password": password}
-    return {"ssid": "field", "password": "simulated", "country": "", "broker": login}
+    own = {"find": True, "key": broker.keys[board]} if board in broker.keys else {}
+    return {"ssid": "field", "password": "simulated", "country": "", "broker": login} | own

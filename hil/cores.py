@@ -17,12 +17,12 @@ from hil.pico import FAKES
 
 Message = dict[str, Any]
 ROOT = Path(__file__).parents[1]
-HEAP = "256k"  # less room than a Pico W's 205 kB: objects here are twice the size, and the fakes share it
+HEAP = "272k"  # less room than a Pico W's 205 kB: objects here are twice the size, and the fakes share it
 _HANG_S = 60
 # The fakes share the firmware's heap, so they are packed together as main.py packs the firmware.
 _BOOT = "import gc; gc.threshold(4096); from hil.pico.process import run; run()"
 # Apart from the fakes, all that the firmware may import: modules that a Pico W has too.
-_PORTABLE = frozenset({"array", "binascii", "errno", "io", "json", "random", "struct"})
+_PORTABLE = frozenset({"array", "binascii", "errno", "hashlib", "io", "json", "random", "struct"})
 
 
 class FirmwareFailed(Exception):
@@ -90,8 +90,21 @@ class _Modules:
         if name not in self._loaded:
             module = self._loaded[name] = ModuleType(name)
             vars(module)["__builtins__"] = self._for_fakes if name.startswith("hil.") else self._for_firmware
-            exec(_compiled(name), vars(module))
+            exec(self._flashed(name) or _compiled(name), vars(module))
         return self._loaded[name]
+
+    def _flashed(self, name: str) -> CodeType | None:
+        """If the board's flash holds a copy of the firmware, that copy runs."""
+        if name.startswith("hil."):
+            return None
+        flash = Path(self.load("hil.pico.chip").chip.request["flash"])
+        if not (flash / "main.py").exists():
+            return None
+        parts = ["main"] if name == "firmware.main" else name.split(".")
+        path = _source(flash.joinpath(self.load("hil.pico.flash").folder, *parts))
+        if not path.exists():
+            raise ImportError(f"no module named {name!r}")
+        return _compiled_copy(path.read_bytes(), path.name)
 
     def _import_for_fake(self, name: str, *details: Any) -> ModuleType:
         return self.load(name) if name.startswith("hil.pico.") else builtins.__import__(name, *details)
@@ -112,9 +125,17 @@ class _Modules:
 
 @cache
 def _compiled(name: str) -> CodeType:
-    path = ROOT.joinpath(*name.split("."))
-    path = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
+    path = _source(ROOT.joinpath(*name.split(".")))
     return compile(path.read_bytes(), path, "exec")
+
+
+@cache
+def _compiled_copy(source: bytes, file_name: str) -> CodeType:
+    return compile(source, file_name, "exec")
+
+
+def _source(module: Path) -> Path:
+    return module / "__init__.py" if module.is_dir() else module.with_suffix(".py")
 
 
 def find_micropython() -> str | None:
@@ -126,7 +147,7 @@ class MicroPythonCore:
     """The firmware on MicroPython's unix port. If `flash` holds a copy of the firmware, that copy runs."""
 
     def __init__(self, program: str, flash: Path) -> None:
-        path = os.pathsep.join(map(str, (flash, ROOT, ROOT / "firmware")))
+        path = os.pathsep.join(map(str, (".", ROOT, ROOT / "firmware")))
         self._process = subprocess.Popen(
             [program, "-X", f"heapsize={HEAP}", "-c", _BOOT],
             stdin=subprocess.PIPE,

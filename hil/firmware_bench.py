@@ -11,6 +11,7 @@ from hil.cores import HEAP, find_micropython
 from hil.ports import Probe
 
 DAY_MINUTES = 24 * 60
+_NOWHERE = Broker("192.0.2.1", 1883, keys={"tank": "key"})
 
 
 class Heap(NamedTuple):
@@ -21,9 +22,10 @@ class Heap(NamedTuple):
 
 
 def heap_over(micropython: str, minutes: int) -> Heap:
-    """Each minute the tank drives, fires, is hit and gets new orders. Its Wi-Fi calls a broker that never answers."""
+    """Each minute the tank drives, fires, is hit and gets new orders. No bridge ever answers on its Wi-Fi."""
     with tempfile.TemporaryDirectory() as flash:
-        board = Board(build("tank", broker=Broker("192.0.2.1", 1883)), Path(flash), micropython=micropython)
+        board = Board(build("tank", broker=_NOWHERE), Path(flash), micropython=micropython)
+        board.wifi.neighbours.clear()
         probe = board.usb.port = Probe()
         board.power_on()
         try:

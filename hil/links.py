@@ -2,6 +2,7 @@
 
 import select
 import socket
+from contextlib import suppress
 from random import Random
 from typing import Any
 
@@ -9,6 +10,7 @@ from hil.line import Faults, Line
 from hil.ports import Port
 
 _BUFFER_BYTES = 4096
+_EVERYONE = "255.255.255.255"
 
 
 class Cable:
@@ -55,17 +57,19 @@ class Cable:
 
 
 class Wifi:
-    """The access point, and a real TCP connection for the board's fake socket."""
+    """The access point, and real sockets for the board's fake ones. A broadcast goes to `neighbours` only."""
 
     def __init__(self, random: Random, access_point: tuple[str, str] | None) -> None:
         self.access_point = access_point  # its name and password
         self.faults = Faults()
         self.stalled = False
         self.connections = 0
+        self.neighbours = ["127.0.0.1"]
         self.loopback_only = True  # a call to any other address is never made, and so never answered
         self._random = random
         self._in_range = True
         self._connection: _Connection | None = None
+        self._udp: socket.socket | None = None
 
     @property
     def in_reach(self) -> tuple[str, str] | None:
@@ -93,6 +97,26 @@ class Wifi:
 
     def receive(self, now_us: int, most: int) -> dict[str, Any] | None:
         return self._connection.receive(self.faults, now_us, most) if self._connection and self._in_range else None
+
+    def ask(self, datagrams: list[tuple[str, int, str]] | None) -> list[str]:
+        """Takes what the chip's UDP socket has sent, or None once it is closed, and gives what has come for it."""
+        if datagrams is None or not self._in_range:
+            if self._udp:
+                self._udp.close()
+            self._udp = None
+            return []
+        if not self._udp:
+            self._udp = socket.socket(type=socket.SOCK_DGRAM)
+            self._udp.setblocking(False)
+            self._udp.bind(("127.0.0.1" if self.loopback_only else "", 0))
+        for host, port, data in datagrams:
+            for one in self.neighbours if host == _EVERYONE else [host]:
+                if one.startswith("127.") or not self.loopback_only:
+                    with suppress(OSError):
+                        self._udp.sendto(bytes.fromhex(data), (one, port))
+        with suppress(OSError):  # nothing has come
+            return [self._udp.recv(_BUFFER_BYTES).hex()]
+        return []
 
 
 class _Connection:

@@ -37,6 +37,7 @@ from bridge.app.sensor_checks import SensorChecks
 from bridge.app.tasks import restarting, running
 from bridge.app.ticker import tick
 from bridge.app.timekeeper import Timekeeper
+from bridge.app.upkeep import Upkeep
 from bridge.app.whereabouts import Running
 from bridge.app.worker import Worker
 from bridge.boards.roll import Boards
@@ -44,9 +45,10 @@ from bridge.campaign.umpire import Umpire
 from bridge.club import naming
 from bridge.errors import BadInput
 from bridge.links.link import Link
-from bridge.links.mqtt.address import BrokerAddress, Embedded
+from bridge.links.mqtt.address import PLAIN_PORT, BrokerAddress, Embedded
+from bridge.links.mqtt.finding import Signpost
 from bridge.links.mqtt.link import MqttLink
-from bridge.links.network import LOOPBACK, listen, listening_host, reached_at, why_not_listening
+from bridge.links.network import LOOPBACK, is_loopback, listen, listening_host, reached_at, why_not_listening
 from bridge.links.serial.ports import port_links
 from bridge.rulesets import default_setup, replay
 from bridge.rulesets.common.setup import Setup
@@ -105,7 +107,9 @@ async def serve(options: Options, web_server: WebServer) -> AsyncIterator[Servic
         daemon = await stack.enter_async_context(_daemon(options, lambda: broker.trouble if broker else {}))
         links = port_links(options.serial, daemon.fleet)
         if address:
-            links.append(mqtt := MqttLink(address, daemon.fleet))
+            links.append(mqtt := MqttLink(address, daemon.upkeep))
+            await stack.enter_async_context(_signpost(options, address))
+            await stack.enter_async_context(running(restarting(daemon.upkeep.run)))
             publisher = Publisher(daemon, mqtt)
             jobs = restarting(publisher.publish_entries), restarting(publisher.publish_vehicles)
             await stack.enter_async_context(running(*jobs, restarting(MatchNews(daemon, mqtt).publish)))
@@ -186,6 +190,7 @@ async def _daemon(options: Options, refused_logins: Callable[[], Mapping[str, st
             pending=pending,
             current=current,
             fleet=fleet,
+            upkeep=Upkeep(options.folder, current, fleet),
             recorder=recorder,
             commands=commands,
             countdown=countdown,
@@ -199,6 +204,16 @@ async def _daemon(options: Options, refused_logins: Callable[[], Mapping[str, st
             club=club,
             club_day=ClubDay(club, current, commands, reader, records),
         )
+
+
+def _signpost(options: Options, broker: BrokerAddress) -> AbstractAsyncContextManager[None]:
+    seekers: set[tuple[str, int]] = set()
+    with suppress(BadInput):  # `doctor` tells of a damaged file
+        seekers = options.folder.seekers()
+    # Boards reach a broker of the club's own without `--lan`, and must then reach this too.
+    from_afar = isinstance(options.mqtt, BrokerAddress) and not all(is_loopback(host) for host, _ in seekers)
+    ports = {PLAIN_PORT if broker.tls else broker.port, *(port for _, port in seekers)}
+    return Signpost(broker, options.folder.passwords).standing(listening_host(lan=options.lan or from_afar), ports)
 
 
 def _resume(journal: Journal, last_run: LastRun, feed: Feed) -> OpenMatch:

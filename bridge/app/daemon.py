@@ -19,6 +19,7 @@ from bridge.app.pending import Pending
 from bridge.app.reader import Reader
 from bridge.app.recorder import Recorder
 from bridge.app.sensor_checks import SensorChecks
+from bridge.app.upkeep import Upkeep
 from bridge.campaign.umpire import Umpire
 from bridge.rulesets import Match
 from bridge.storage.journal.journal import Journal
@@ -35,6 +36,7 @@ class Daemon:
     pending: Pending
     current: OpenMatch
     fleet: Fleet
+    upkeep: Upkeep
     recorder: Recorder
     commands: Commands
     countdown: Countdown

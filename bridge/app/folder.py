@@ -1,5 +1,6 @@
 """The data folder: its lock, its secrets, and how to find the daemon that runs in it."""
 
+import hmac
 import json
 import re
 import secrets
@@ -90,13 +91,36 @@ class DataFolder(Whereabouts):
         """Every broker login given out so far."""
         return self._read_table("logins.json", "restore it, or delete it and flash each board again")
 
-    def note_flashed(self, board: str, host: str) -> None:
-        """Remembers where a board was told to find this computer, so that `doctor` can see the address change."""
+    def update_key(self, board: str, *, create: bool = False) -> str | None:
+        """What a board's updates are sealed with. It changes with its login, but never crosses the air."""
+        if create:
+            with self._changing():
+                if not self._read("update-key"):
+                    write_private(self.path / "update-key", f"{secrets.token_hex(SECRET_BYTES)}\n")
+        if not ((secret := self._read("update-key")) and (password := self.passwords().get(board))):
+            return None
+        return hmac.digest(secret.encode(), f"{board} {password}".encode(), "sha256")[:SECRET_BYTES].hex()
+
+    def note_flashed(self, board: str, host: str | None, *, asks_on: int | None = None) -> None:
+        """Remembers where a board looks for its broker, if anywhere. One that finds its bridge `asks_on` a UDP port."""
         with self._changing():
-            self._write_table("flashed.json", self.flashed() | {board: host})
+            fixed, seekers = self.flashed(), self._read_table("seekers.json", "delete it")
+            for table in (fixed, seekers):
+                table.pop(board, None)
+            if host:
+                (seekers if asks_on else fixed)[board] = f"{host}:{asks_on}" if asks_on else host
+            self._write_table("flashed.json", fixed)
+            self._write_table("seekers.json", seekers)
 
     def flashed(self) -> dict[str, str]:
+        """The boards that call one address and no other, so that `doctor` can see it change."""
         return self._read_table("flashed.json", "delete it")
+
+    def seekers(self) -> set[tuple[str, int]]:
+        """Where the other boards on Wi-Fi ask for their bridge first."""
+        table = self._read_table("seekers.json", "delete it")
+        places = (re.fullmatch(r"(.+):([0-9]{1,5})", place) for place in table.values())
+        return {(place[1], int(place[2])) for place in places if place}
 
     def _withdraw(self) -> None:
         with suppress(OSError):

@@ -26,6 +26,7 @@ class BoardView(TypedDict):
     twin: bool
     mv: int | None
     fw: str | None
+    behind: bool  # this bridge carries newer firmware
     zones: list[str] | None
     drive: str | None
     rssi: int | None
@@ -211,6 +212,7 @@ def _board(daemon: Daemon, name: str, now_ms: int) -> BoardView:
         "twin": board.has_twin(now_ms),
         "mv": board.mv,
         "fw": status.fw if status else None,
+        "behind": daemon.upkeep.age(name) == "behind",
         "zones": list(dict.fromkeys(status.zones)) if status and status.zones is not None else None,
         "drive": status.drive if status else None,
         "rssi": status.rssi if status else None,

@@ -36,6 +36,7 @@ COMMANDS = {
     "restore": ("restore:restore", "Go back to a backup of the journal."),
     "campaign": ("campaign:app", "Umpire a campaign: battles that add up to a war."),
     "flash": ("flash:flash", "Put the firmware on a board, or test its wiring."),
+    "update": ("update:update", "List the boards' versions, or update them over Wi-Fi."),
     "probe": ("probe:probe", "Check a board of your own against the protocol."),
     "decode": ("decode:decode", "Find the shots in a pulse capture."),
     "simulate": ("simulate:simulate", "Attach simulated tanks to a daemon that is already running."),

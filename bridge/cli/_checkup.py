@@ -33,7 +33,7 @@ from bridge.storage.journal.journal import Journal, audit_journal
 ENOUGH_FREE_MB = 200
 # A name takes 5 s longer to look up for each name server that is away.
 LINK_PATIENCE_S = 15
-SECRET_FILES = ("token", "logins.json")
+SECRET_FILES = ("token", "logins.json", "update-key")
 SPOILT_BACKUP_ADVICE = "move it out of that folder, so that nobody relies on it"
 
 
@@ -114,9 +114,10 @@ def _addresses(
     folder: DataFolder, mqtt: Embedded | BrokerAddress | None, running: Running | None, *, lan: bool
 ) -> Iterator[Finding]:
     own, flashed = lan_addresses(), folder.flashed()
+    has_wifi_boards = bool(flashed or folder.seekers())
     if own:
         yield Finding(True, f"this computer's address is {', '.join(own)}")
-    elif lan or flashed:
+    elif lan or has_wifi_boards:
         yield Finding(False, "this computer is on no network: join the club's Wi-Fi, or start the hotspot")
     brokers = [*own, mqtt.host] if isinstance(mqtt, BrokerAddress) else own
     for host in sorted(set(flashed.values()) - set(brokers)):
@@ -126,9 +127,9 @@ def _addresses(
             yield Finding(
                 False,
                 f"{boards} will look for the broker at {ip_address(host)}, which is no longer its address: "
-                "reserve that address for it in the router, or run `tankbridge flash` on each again",
+                "reserve that address for it in the router, or run `tankbridge flash --find-bridge` on each",
             )
-    if flashed and running and running.mqtt_port and not running.lan:
+    if has_wifi_boards and running and running.mqtt_port and not running.lan:
         yield Finding(False, "boards on Wi-Fi cannot reach the running bridge: start it again with --lan")
 
 

@@ -2,6 +2,7 @@
 
 import errno
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -17,6 +18,8 @@ import serial
 from bridge.errors import BadInput
 from bridge.links.serial.opening import explain_port_error
 from bridge.wire.framing import Deframer, frame
+from bridge.workshop.changes import Settings, differences
+from bridge.workshop.image import MAIN, SETTINGS
 
 INSTALL_GUIDE = (
     "If the board is new, it needs MicroPython first:",
@@ -48,10 +51,20 @@ is_pico_2 = "RP2350" in getattr(sys.implementation, "_machine", "")
 has_wifi = has("network", "WLAN") and has("socket", "TCP_NODELAY")
 print(json.dumps([has("rp2", "DMA") and has_hard_timers(), has_wifi, is_pico_2]))
 """
+_CONTENTS = """
+import binascii, json
+def read(name):
+    try:
+        with open(name, "rb") as file:
+            return binascii.hexlify(file.read()).decode()
+    except OSError:
+        return ""
+print(json.dumps([read("settings.json"), read("firmware/__init__.py")]))
+"""
 # With main.py gone until the end, a copy that is cut short leaves a board that does nothing.
 _CLEAR = """
 import json, os
-stale = ["main.py", "firmware", "service", "error.txt"]
+stale = ["main.py", "firmware", "next", "service", "update", "error.txt"]
 try:
     with open("settings.json") as file:
         if json.load(file)["board"] != {board!r}:
@@ -78,15 +91,6 @@ print(json.dumps([digest(name) for name in {names!r}]))
 """
 
 
-def image(firmware: Path, settings: dict[str, Any]) -> dict[str, bytes]:
-    """Each file for the board, by its path there."""
-    sources = {f"firmware/{path.relative_to(firmware).as_posix()}": path for path in sorted(firmware.rglob("*.py"))}
-    sources["main.py"] = sources.pop("firmware/main.py")
-    files = {name: path.read_bytes() for name, path in sources.items()}
-    # MicroPython's JSON reader does not join surrogate pairs, so text goes as it is.
-    return files | {"settings.json": json.dumps(settings, ensure_ascii=False).encode()}
-
-
 class Pico:
     def __init__(self, port: str) -> None:
         self._port = port
@@ -104,6 +108,16 @@ class Pico:
                     pass
         self._open(_RESTART_S).close()
 
+    def contents(self) -> tuple[Settings | None, str | None]:
+        """Its settings, unless they are missing or damaged, and its firmware's version."""
+        stored, package = map(bytes.fromhex, json.loads(self._mpremote("exec", _CONTENTS)))
+        version = found[1].decode() if (found := re.search(rb'VERSION = "([!-~]+)"', package)) else None
+        with suppress(ValueError, LookupError, TypeError, AttributeError):
+            settings: Settings = json.loads(stored)
+            differences(settings, settings)  # it reads every key
+            return settings, version
+        return None, version
+
     def check_suits(self, wifi: bool) -> None:
         can_run, has_wifi, is_pico_2 = json.loads(self._mpremote("exec", _SURVEY))
         if is_pico_2:
@@ -119,7 +133,7 @@ class Pico:
                 path = Path(folder, name)
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(contents)
-            copy = ("cp", "-r", "firmware", "settings.json", "main.py", ":.")
+            copy = ("cp", "-r", "firmware", SETTINGS, MAIN, ":.")
             self._mpremote("exec", _CLEAR.format(board=board), "+", *copy, copying_from=folder)
         digests = json.loads(self._mpremote("exec", _DIGESTS.format(names=list(files))))
         for (name, contents), digest in zip(files.items(), digests, strict=True):

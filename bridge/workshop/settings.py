@@ -253,6 +253,59 @@ class BoardSettings(Strict):
         }
 
 
+def as_file(stored: dict[str, Any]) -> dict[str, Any]:
+    """The settings file that gives a board's `settings.json`. That of the first release lacks a few keys."""
+    drive, outputs, receiver = stored["drive"], stored["outputs"], stored.get("receiver") or {}
+    sources = {"radio": stored["radio"], "channel": receiver.get("channels", {}), "button": stored["buttons"]}
+    inputs = {name: {kind: number} for kind, numbers in sources.items() for name, number in numbers.items()}
+    names = dict(zip(("first", "second"), _DRIVE_KEYS[drive["type"]], strict=False))
+    lines = {names.get(name, name): inputs[name] | {"out": out} for name, out in stored["servos"].items()}
+    if drive["positional_turret"]:
+        lines["turret"]["positional"] = True
+    second_code, modem = stored.get("second_code"), stored["modem"]
+    gun = {
+        "code": [stored["gun_code"], second_code] if second_code else stored["gun_code"],
+        "emitter": outputs.get("emitter"),
+        "laser": outputs.get("laser"),
+        "coded_laser": stored.get("coded_laser") or None,
+    } | {name: inputs.get(name) for name in ("trigger", "shell", "aim")}
+    panel = {"lamp": outputs.get("lamp"), "free_button": stored["free_pin"], "service_jumper": stored["service_pin"]}
+    tuning = {key: drive[key] for key in ("type", "neutral_us", "deadband_us", "reverse_steering")}
+    file = {
+        "codes": stored["codes"],
+        "sensors": [
+            {
+                "zone": one["zone"],
+                "pin": one["pin"],
+                "kind": one["kind"],
+                "active": "low" if one["active_low"] else "high",
+            }
+            for one in stored["sensors"]
+        ],
+        "receiver": {"protocol": receiver["protocol"], "pin": receiver["pin"]} if receiver else None,
+        "drive": _given(tuning | {"power": outputs.get("power")} | lines),
+        "gun": _given(gun) if "trigger" in inputs else None,
+        "battery": stored["battery"] and _divider(**stored["battery"]),
+        "panel": _given(panel),
+        "modem": modem and {key: modem[key] for key in ("tx", "rx", "baud")},
+    }
+    return _given(file)
+
+
+def _divider(pin: int, full_scale_mv: int, cutoff_mv: int) -> dict[str, Any]:
+    """A board keeps only what its divider reads up to. These resistors and this calibration give the same."""
+    top, bottom = (Battery.model_fields[name].default for name in ("top_ohms", "bottom_ohms"))
+    if not 0.8 <= full_scale_mv * bottom / (_ADC_MV * (top + bottom)) <= 1.2:
+        top = round(full_scale_mv * bottom / _ADC_MV - bottom, -2)
+    calibration = round(full_scale_mv * bottom / (_ADC_MV * (top + bottom)), 6)
+    ohms = {"top_ohms": int(top), "bottom_ohms": bottom}
+    return {"pin": pin} | ohms | {"calibration": calibration, "cutoff_mv": cutoff_mv}
+
+
+def _given(table: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in table.items() if value is not None}
+
+
 _PIN_KEYS = {"pin", "radio", "out", "power", "button", "emitter", "laser", "tx", "rx", *Panel.model_fields}
 
 

@@ -1,16 +1,22 @@
 """What a board needs to reach the broker over Wi-Fi."""
 
-import re
 from contextlib import suppress
 from ipaddress import IPv4Address
-from typing import NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from bridge.errors import BadInput
+from babel import Locale
+from pydantic import AfterValidator, Field
+
+from bridge.errors import BadInput, explained
 from bridge.links.mqtt.address import PLAIN_PORT
 from bridge.links.network import EVERYWHERE
-from bridge.schema import quote
+from bridge.schema import Strict, quote
 
 PASSWORD_VARIABLE = "TANKBRIDGE_WIFI_PASSWORD"
+MAX_NETWORKS = 6  # a board tries each in turn, and a new version on trial has two minutes to find its bridge
+WORLDWIDE = "XX"
+# Regions that CLDR names, and that are no country of ISO 3166.
+_NO_COUNTRIES = ("AC", "CP", "CQ", "DG", "EA", "EU", "EZ", "IC", "QO", "TA", "UN", "XA", "XB", "XK", "ZZ")
 
 
 class Address(NamedTuple):
@@ -30,14 +36,37 @@ def broker_address(text: str) -> Address:
     )
 
 
-def network(ssid: str, password: str, country: str) -> dict[str, str]:
-    problems = []
+def _a_name(ssid: str) -> str:
     if not 0 < len(ssid.encode()) <= 32:
-        problems.append("--wifi: a network's name has 1 to 32 bytes")
+        raise ValueError(explained("a network's name has 1 to 32 bytes", "ssid"))
+    return ssid
+
+
+def _a_password(password: str) -> str:
     if password and not 8 <= len(password.encode()) <= 64:
-        problems.append("a Wi-Fi password has 8 to 64 characters, or none for an open network")
-    if not re.fullmatch(r"([A-Za-z]{2})?", country):
-        problems.append(f"--country {quote(country)} will not do: give two letters, such as IT")
-    if problems:
-        raise BadInput(*problems)
-    return {"ssid": ssid, "password": password, "country": country.upper()}
+        text = "a Wi-Fi password has 8 to 64 characters, or none for an open network"
+        raise ValueError(explained(text, "wifi_password"))
+    return password
+
+
+def _a_country(written: str) -> str:
+    code = written.strip().upper()
+    if code == WORLDWIDE or (code.isalpha() and code in Locale("en").territories and code not in _NO_COUNTRIES):
+        return code
+    text = f"{quote(written)} is no country's code: give its two letters in ISO 3166, such as IT, or GB for the UK"
+    raise ValueError(explained(text, "country"))
+
+
+Ssid = Annotated[str, AfterValidator(_a_name)]
+Country = Annotated[str, AfterValidator(_a_country)]
+
+
+class Network(Strict):
+    ssid: Ssid
+    password: Annotated[str, AfterValidator(_a_password)] = Field("", repr=False, description="Empty if it is open.")
+
+
+def networks(wifi: dict[str, Any] | None) -> list[dict[str, str]]:
+    """Those in a board's settings, in the order in which it tries them."""
+    known = [wifi, *wifi.get("others", ())] if wifi else []
+    return [{"ssid": one["ssid"], "password": one["password"]} for one in known]

@@ -15,10 +15,12 @@ from firmware.framing import SerialLink
 from firmware.pico import heap
 from firmware.pico.ports import Modem, Usb
 from firmware.pico.wiring import Wiring, is_grounded, make_safe
+from firmware.signing import UPDATE, is_summons
 from firmware.tank import Tank
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from firmware.reporter import Link
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
 SETTINGS_FILE = "settings.json"
 ERROR_FILE = "error.txt"
 _SERVICE_FILE = "service"
+_UPDATE_FILE = "update"
+_TRIAL_FILE = "trial"  # from main.py
 _TURN_MS = 5  # the shortest; a turn with more to do takes longer
 # Garbage is reckoned, since asking takes longer than a turn: a message leaves as much as this many quiet turns.
 # It is collected before it outgrows the `room`, beyond which each allocation takes 0.6 ms.
@@ -35,6 +39,10 @@ _GARBAGE_TO_COLLECT = 4 * _GARBAGE_A_MESSAGE
 _GARBAGE_UNDER_FIRE = 6 * _GARBAGE_A_MESSAGE
 _WATCHDOG_MS = 2000
 _ERROR_PAUSE_MS = 1000
+
+
+class _Summoned(Exception):
+    """Ends the loop, which so has nothing more to look at in each turn."""
 
 
 def load_settings() -> "dict[str, Any]":
@@ -58,15 +66,31 @@ def start(room: list[bytearray]) -> None:
 
 
 def _serve(settings: "dict[str, Any]", room: list[bytearray]) -> None:
-    tank, pause_ms = None, 0
+    tank: Tank | None = None
+    pause_ms, boot = 0, hexlify(os.urandom(6)).decode()
+
+    def overhear(payload: bytes, now_ms: int) -> None:
+        if tank and payload.startswith(UPDATE) and (key := settings["wifi"].get("key")):
+            last = tank.reporter.allegiance.orders
+            is_in_battle = last.bound and not last.park
+            if not is_in_battle and is_summons(payload, key, boot, now_ms):
+                raise _Summoned
+
     try:
-        links = _links(settings)
-        tank = Tank(settings, Wiring(settings), links, hexlify(os.urandom(6)).decode())
-        micropython.kbd_intr(-1)  # or a stray byte 0x03 on USB would stop the tank
-        room.clear()
-        _loop(tank)
+        if storage.read(_UPDATE_FILE) or storage.read(_TRIAL_FILE):
+            room.clear()
+            _update(settings)
+        else:
+            links = _links(settings, overhear)
+            tank = Tank(settings, Wiring(settings), links, boot)
+            micropython.kbd_intr(-1)  # or a stray byte 0x03 on USB would stop the tank
+            room.clear()
+            _loop(tank)
+            make_safe(settings)
+            storage.write(_SERVICE_FILE, b"1")
+    except _Summoned:
         make_safe(settings)
-        storage.write(_SERVICE_FILE, b"1")
+        storage.write(_UPDATE_FILE, b"1")
     except Exception as error:
         make_safe(settings)
         _record(error)
@@ -78,14 +102,23 @@ def _serve(settings: "dict[str, Any]", room: list[bytearray]) -> None:
     machine.reset()  # the only way to stop the watchdog
 
 
-def _links(settings: "dict[str, Any]") -> "list[Link]":
+def _update(settings: "dict[str, Any]") -> None:
+    if not (is_on_trial := storage.read(_TRIAL_FILE)):
+        os.remove(_UPDATE_FILE)  # whatever happens now, the next start plays
+    from firmware.pico import updater
+
+    micropython.kbd_intr(-1)
+    (updater.stand_trial if is_on_trial else updater.receive)(settings)
+
+
+def _links(settings: "dict[str, Any]", overhear: "Callable[[bytes, int], None]") -> "list[Link]":
     links: list[Link] = [SerialLink(Usb())]
     if settings["modem"]:
         links.append(SerialLink(Modem(**settings["modem"])))
     if settings["wifi"]:
         from firmware.pico.wifi import WifiLink  # a Pico without the W has no `network`
 
-        links.append(WifiLink(settings["board"], settings["wifi"]))
+        links.append(WifiLink(settings["board"], settings["wifi"], overhear))
     return links
 
 

@@ -14,7 +14,10 @@ from firmware.mqtt import BrokerError, Session
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
+
+    from firmware.pico.finder import Finder
 
 _JOIN_PATIENCE_MS = 15000  # for an attempt that has not failed yet
 _JOIN_RETRY_MS = 2000
@@ -27,6 +30,8 @@ _JOINING = "joining the network"
 # Mosquitto takes a login that its ACL denies, and drops the messages. A bridge repeats `state` every 5 s.
 _BRIDGE_PATIENCE_MS = 12000
 _NO_BRIDGE = "no bridge answers: check that it runs, and the broker's ACL"
+_NOT_FOUND = "its own bridge does not answer on this network"
+_SEARCH_PATIENCE_MS = 15000  # on one network, when there are others to try
 _JOIN_PROBLEMS = {
     network.STAT_WRONG_PASSWORD: "the network refused the password",
     network.STAT_NO_AP_FOUND: "the network is out of reach",
@@ -34,11 +39,26 @@ _JOIN_PROBLEMS = {
 
 
 class WifiLink:
-    def __init__(self, board: str, settings: "dict[str, Any]") -> None:
+    """`overhear` is shown each message that comes by it."""
+
+    def __init__(
+        self, board: str, settings: "dict[str, Any]", overhear: "Callable[[bytes, int], None] | None" = None
+    ) -> None:
         self._problem = "calling the broker"
         self._join_problem = _JOINING
         self._board = board
-        self._settings = settings
+        self._broker = broker = settings["broker"]
+        self._overhear = overhear
+        self._finder: Finder | None = None
+        if settings.get("find"):
+            from firmware.pico import finder
+
+            self._finder = finder.Finder(board, broker["password"], broker["host"], broker["port"])
+            self._problem = _NOT_FOUND
+        self._networks = [settings] + settings.get("others", [])
+        self._network = self._joins = 0  # its place in that list; the attempts since the broker was last reached
+        self._is_favoured = False  # the first in the list has led to the broker
+        self._searching_since_ms = 0
         self._connection: _Connection | None = None
         self._joining_since_ms = -_JOIN_PATIENCE_MS
         self._lingering: list[tuple[int, int]] = []  # for each closed connection: until when, and how many bytes
@@ -74,23 +94,15 @@ class WifiLink:
             self._held_bytes -= self._lingering.pop(0)[1]
         try:
             if not self._wlan.isconnected():
+                self._searching_since_ms = now_ms
                 self._join(now_ms)
                 return NO_PAYLOADS
             # The driver reports a lost network as a join under way, which would be waited for in vain.
             self._joining_since_ms, self._join_problem = -_JOIN_PATIENCE_MS, _JOINING
             if self._connection:
-                self._connection.session.make_room_for(self._held_bytes)
-                payloads = self._connection.receive(now_ms)
-                if payloads:
-                    self._answered_ms = now_ms
-                elif self.up:
-                    self._retry_ms = _FIRST_RETRY_MS
-                    # Asking waits on the Wi-Fi chip, for a second if it has stalled. It has not, if it has just spoken.
-                    if self._connection.just_heard and now_ms >= self._rssi_due_ms:
-                        self._rssi, self._rssi_due_ms = self._wlan.status("rssi"), now_ms + _RSSI_EVERY_MS
-                return payloads
+                return self._listen(self._connection, now_ms)
             if now_ms >= self._connect_ms:
-                self._connect(now_ms)
+                self._search(now_ms)
         except (OSError, BrokerError) as error:
             self._hang_up(error)
         return NO_PAYLOADS
@@ -106,27 +118,68 @@ class WifiLink:
         except OSError as error:
             self._hang_up(error)
 
+    def _listen(self, connection: "_Connection", now_ms: int) -> list[bytes]:
+        connection.session.make_room_for(self._held_bytes)
+        payloads = connection.receive(now_ms)
+        if payloads:
+            self._answered_ms = self._searching_since_ms = now_ms
+            if self._joins:
+                self._networks.insert(0, self._networks.pop(self._network))
+                self._network, self._joins, self._is_favoured = 0, 0, True
+            if self._overhear:
+                for payload in payloads:
+                    self._overhear(payload, now_ms)
+        elif self.up:
+            self._retry_ms = _FIRST_RETRY_MS
+            if self._finder and now_ms - self._answered_ms >= _BRIDGE_PATIENCE_MS:
+                raise BrokerError(_NO_BRIDGE)  # it may have moved to another computer, and left this broker running
+            # Asking waits on the Wi-Fi chip, for a second if it has stalled. It has not, if it has just spoken.
+            if connection.just_heard and now_ms >= self._rssi_due_ms:
+                self._rssi, self._rssi_due_ms = self._wlan.status("rssi"), now_ms + _RSSI_EVERY_MS
+        return payloads
+
+    def _search(self, now_ms: int) -> None:
+        if len(self._networks) > 1 and now_ms - self._searching_since_ms >= _SEARCH_PATIENCE_MS:
+            self._searching_since_ms, self._joins = now_ms, self._joins or 1
+            self._wlan.disconnect()
+        elif not self._finder:
+            self._connect(self._broker["host"], self._broker["port"], now_ms)
+        elif address := self._finder.look(now_ms):
+            self._connect(address[0], address[1], now_ms)
+        elif now_ms - self._connect_ms >= _LAST_RETRY_MS:
+            self._problem = _NOT_FOUND
+
     def _join(self, now_ms: int) -> None:
         if self._connection:
             raise BrokerError("the Wi-Fi network is out of reach")
+        if self._finder:
+            self._finder.rest()
         status = self._wlan.status()
         under_way = status > network.STAT_IDLE
         if status < network.STAT_IDLE:  # a failure, which the next attempt wipes, often in this very turn
             self._join_problem = _JOIN_PROBLEMS.get(status, _JOINING)
         if now_ms - self._joining_since_ms >= (_JOIN_PATIENCE_MS if under_way else _JOIN_RETRY_MS):
             self._joining_since_ms = now_ms
-            self._wlan.connect(self._settings["ssid"], self._settings["password"] or None)
+            self._network, self._joins = self._next_network(), self._joins + 1
+            chosen = self._networks[self._network]
+            self._wlan.connect(chosen["ssid"], chosen["password"] or None)
 
-    def _connect(self, now_ms: int) -> None:
+    def _next_network(self) -> int:
+        """Each is simply tried, since a scan would block. A tank behind a hill gives its own every second attempt."""
+        others = len(self._networks) - 1
+        if self._is_favoured and others:
+            return 1 + self._joins // 2 % others if self._joins % 2 else 0
+        return self._joins % (others + 1)
+
+    def _connect(self, host: str, port: int, now_ms: int) -> None:
         self._answered_ms = now_ms
         self._connect_ms = now_ms + self._retry_ms + getrandbits(8)
         self._retry_ms = min(2 * self._retry_ms, _LAST_RETRY_MS)
-        broker = self._settings["broker"]
         # Whoever could guess the client id could cut this connection off.
         client_id = self._board + "-" + hexlify(os.urandom(8)).decode()
-        session = Session(self._board, client_id, broker["username"], broker["password"], now_ms)
+        session = Session(self._board, client_id, self._broker["username"], self._broker["password"], now_ms)
         self._connection = _Connection(session)
-        self._connection.open(broker["host"], broker["port"])
+        self._connection.open(host, port)
 
     def _hang_up(self, error: Exception) -> None:
         self._problem = str(error) if isinstance(error, BrokerError) else f"the broker cannot be reached ({error})"

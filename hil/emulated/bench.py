@@ -5,8 +5,9 @@ import sys
 from fnmatch import fnmatch
 from pathlib import Path
 
+from bridge.workshop.image import FIRMWARE
 from hil.emulated.flash import NO_UF2, named_uf2
-from hil.emulated.rig import FIRMWARE, Rig
+from hil.emulated.rig import Rig
 from hil.emulated.trials import TRIALS, Figures, Measure
 
 

@@ -23,14 +23,6 @@ _LEAD_US = 1  # `run` may overshoot by an instruction, so a radio frame is laid 
 _CHANNELS = {"left": "first", "throttle": "first", "right": "second", "steering": "second"}
 
 
-def image(firmware: Path, settings: Settings) -> dict[str, bytes]:
-    """The files that `tankbridge flash` writes, from any release's `firmware` folder."""
-    paths = {f"firmware/{path.relative_to(firmware).as_posix()}": path for path in sorted(firmware.rglob("*.py"))}
-    paths["main.py"] = paths.pop("firmware/main.py")
-    files = {name: path.read_bytes() for name, path in paths.items()}
-    return files | {"settings.json": json.dumps(settings, ensure_ascii=False).encode()}
-
-
 class EmulatedBoard:
     """`files` go on its flash, and their `settings.json`, if any, says how it is wired. Time passes only in `run`."""
 

@@ -1,7 +1,7 @@
 """The Wi-Fi chip, and an access point that leads to this computer's loopback address and nowhere else.
 
 rp2040py's own bridge relays TCP and UDP to real addresses, so it is never made. This one answers ARP and DHCP, carries
-TCP that is addressed to `THIS_COMPUTER`, and drops all else.
+TCP that is addressed to `THIS_COMPUTER`, passes on a board's search for its bridge, and drops all else.
 """
 
 from collections.abc import Callable
@@ -14,6 +14,7 @@ from rp2040py.rp2040 import RP2040
 
 # On the chip, 127.0.0.1 is the chip itself. A broker on this computer goes in its settings under this address.
 THIS_COMPUTER = ".".join(map(str, GATEWAY_IP))
+_ASKED_AT = {GATEWAY_IP: "127.0.0.1", b"\xff" * 4: "255.255.255.255"}
 _POLL_NS = 1_000_000
 _JOIN_FAILS_NS = 3_000_000_000
 _NO_NETWORKS = 3
@@ -30,6 +31,8 @@ class Uplink(Protocol):
     def send(self, tcp: dict[str, Any] | None, now_us: int) -> None: ...
 
     def receive(self, now_us: int, most: int) -> dict[str, Any] | None: ...
+
+    def ask(self, datagrams: list[tuple[str, int, str]] | None) -> list[str]: ...
 
 
 class WifiChip(bus.GSPIBus):
@@ -108,6 +111,8 @@ class AccessPoint:
             self._deliver(reply)
             return
         packet = net.parse_ipv4(ethernet.payload) if ethernet.ethertype == net.ETHERTYPE_IPV4 else None
+        if packet and packet.proto == net.IP_PROTO_UDP and packet.dst_ip in _ASKED_AT:
+            self._ask(ethernet.src_mac, packet.src_ip, _ASKED_AT[packet.dst_ip], net.parse_udp(packet.payload))
         if not packet or packet.proto != net.IP_PROTO_TCP or packet.dst_ip != GATEWAY_IP:
             return
         if segment := net.parse_tcp(packet.payload):
@@ -132,6 +137,13 @@ class AccessPoint:
         if far["state"] != "open":
             self._reply(call, net.TCP_FIN if far["state"] == "closed" else net.TCP_RST)
             self.reset()
+
+    def _ask(self, mac: bytes, address: bytes, host: str, question: net.UdpDatagram | None) -> None:
+        if question and question.payload.startswith(b"tankbridge?"):
+            for answer in self._uplink.ask([(host, question.dst_port, question.payload.hex())]):
+                sent = net.pack_udp(GATEWAY_IP, address, question.dst_port, question.src_port, bytes.fromhex(answer))
+                packet = net.pack_ipv4(GATEWAY_IP, address, net.IP_PROTO_UDP, sent)
+                self._deliver(net.pack_ethernet(mac, GATEWAY_MAC, net.ETHERTYPE_IPV4, packet))
 
     def _take(self, mac: bytes, address: bytes, segment: net.TcpSegment) -> None:
         call = self._call

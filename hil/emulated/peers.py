@@ -6,6 +6,7 @@ from typing import Any
 
 from firmware.framing import frame
 from firmware.mqtt import Packets
+from firmware.signing import Signer
 from hil.ports import Probe
 
 _CONNECT, _PUBLISH, _SUBSCRIBE, _PINGREQ = 0x10, 0x30, 0x82, 0xC0
@@ -33,10 +34,14 @@ class TimedProbe(Probe):
 
 
 class StandInBroker:
-    """An uplink with no socket. It accepts any login, and keeps what is published."""
+    """An uplink with no socket. It accepts any login, and keeps what is published.
 
-    def __init__(self) -> None:
-        self.in_reach = True
+    It tells a board that looks for its bridge that the broker is at `address`, with proof of `password`.
+    """
+
+    def __init__(self, address: str, password: str = "") -> None:
+        self.in_reach: object = True
+        self.address, self.password = address, password
         self.heard: list[dict[str, Any]] = []
         self._serial: int | None = None
         self._packets = Packets()
@@ -54,6 +59,17 @@ class StandInBroker:
                 self._answers += b"\xd0\0"
             elif first == _PUBLISH:
                 self.heard.append(json.loads(body[2 + int.from_bytes(body[:2]) :]))
+
+    def ask(self, datagrams: list[tuple[str, int, str]] | None) -> list[str]:
+        challenges, address = [bytes.fromhex(data).split()[-1] for _, _, data in datagrams or ()], self.address.encode()
+        proofs = [Signer(self.password).proof(b"broker " + challenge + b" " + address) for challenge in challenges]
+        return [(address + b" " + proof).hex() for proof in proofs]
+
+    def publish(self, board: str, payload: bytes) -> None:
+        topic = f"tankbridge/boards/{board}/down".encode()
+        body = len(topic).to_bytes(2) + topic + payload
+        length = [len(body)] if len(body) < 128 else [len(body) & 127 | 128, len(body) >> 7]
+        self._answers += bytes([_PUBLISH, *length]) + body
 
     def receive(self, now_us: int, most: int) -> dict[str, Any]:
         data, self._answers = self._answers[:most], self._answers[most:]

@@ -6,17 +6,17 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-import firmware
+from bridge.workshop.image import FIRMWARE, Firmware
 from hil.builds import Broker, Settings, build
-from hil.emulated.board import EmulatedBoard, image
+from hil.emulated.board import EmulatedBoard
 from hil.emulated.network import THIS_COMPUTER
 from hil.emulated.peers import StandInBroker, TimedProbe
 
 T = TypeVar("T")
-FIRMWARE = Path(firmware.__file__).parent
 FREE = {"left": 100, "right": 100, "turret": True, "gun": True, "code": 3, "reload_ms": 0, "lamp": "ok"}
 FREE |= {"ammo": {"ap": 15, "he": 15}, "cutoff_mv": 6000, "cutoff_ms": 5000, "frozen": False}
 HALT = {"left": 0, "right": 0, "turret": False, "gun": False}
+_BROKER = Broker(THIS_COMPUTER, 1883, keys={"tank": "key"})
 _SETTLE_MS = 200  # for the sticks to be seen at neutral, which frees the tracks
 _STORED_MS = 800  # new orders are on the flash by then
 
@@ -35,9 +35,9 @@ class Rig:
     """It is made with the board's first heartbeat heard on each link. The bridge answers a hit with new orders."""
 
     def __init__(self, settings: Settings, files: Mapping[str, bytes] | None = None, folder: Path = FIRMWARE) -> None:
-        self.board = board = EmulatedBoard({**image(folder, settings), **(files or {})})
+        self.board = board = EmulatedBoard({**Firmware(folder).image(settings), **(files or {})})
         self.probe = board.usb.port = TimedProbe(lambda: board.now_us, self._heard)
-        self.broker = board.uplink = StandInBroker()
+        self.broker = board.uplink = StandInBroker(f"{THIS_COMPUTER}:1883")
         self._rev, self._orders = 0, dict(FREE)
         board.power_on()
         board.run_until(lambda: self.probe.heard and (self.broker.heard or not settings["wifi"]))
@@ -47,7 +47,7 @@ class Rig:
     @classmethod
     def standard(cls, folder: Path = FIRMWARE) -> Self:
         """The standard build, with USB and Wi-Fi both up, and its orders stored."""
-        rig = cls(build("tank", broker=Broker(THIS_COMPUTER, 1883)), {"boot.py": _SCALES.encode()}, folder)
+        rig = cls(build("tank", broker=_BROKER), {"boot.py": _SCALES.encode()}, folder)
         rig.order()
         rig.board.run(_STORED_MS)
         return rig

@@ -39,6 +39,7 @@ class Chip:
         self.readers: list[Reader] = []
         self.tick: Callable[[], None] | None = None  # a timer's hard interrupt
         self.tick_us = self.tick_due_us = 0
+        self.alarm: tuple[int, Callable[[], None]] | None = None  # a timer that goes off once
         self.watchdog_us = 0
         self.fed_us = 0
         self.longest_turn_us = 0
@@ -67,6 +68,9 @@ class Chip:
                 self.tick_due_us += self.tick_us
                 self._interrupt(self.tick)
             self._play_edges(min(target_us, until_us))
+            if self.alarm and self.now_us >= self.alarm[0]:
+                ring, self.alarm = self.alarm[1], None
+                ring()
             if self.watchdog_us and self.now_us - self.fed_us > self.watchdog_us:
                 self.stop("watchdog")
             if target_us <= until_us:

@@ -9,6 +9,7 @@ from hil.pico.chip import chip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import IO, Any
 
 _BLOCK_BYTES = 4096
@@ -19,6 +20,9 @@ _ENOSPC = 28
 _host_open = open
 _replace = getattr(os, "replace", os.rename)
 _writes = 0
+folder = ""  # the working one, with its slash
+before_change: "Callable[[], object]" = int  # called wherever a power cut would leave the flash otherwise
+on_chdir: "Callable[[str], object]" = str
 
 urandom = os.urandom
 
@@ -27,6 +31,7 @@ class _Draft:
     def __init__(self, name: str) -> None:
         global _writes
         _writes += 1
+        before_change()
         if _writes % 2:
             chip.wait_masked(_ERASE_US)
         self._path = _path(name)
@@ -38,6 +43,7 @@ class _Draft:
 
     def __exit__(self, *error: object) -> None:
         self._file.close()
+        before_change()
         chip.wait_masked(0 if _writes % 2 else _ERASE_US)
         _replace(self._path + ".part", self._path)
 
@@ -60,17 +66,46 @@ def open_file(name: str, mode: str) -> "IO[bytes] | _Draft":
 
 
 def rename(old: str, new: str) -> None:
-    chip.wait_masked(_COMMIT_US)
+    _commit()
     _replace(_path(old), _path(new))
 
 
 def remove(name: str) -> None:
-    chip.wait_masked(_COMMIT_US)
+    _commit()
     os.remove(_path(name))
 
 
+def mkdir(name: str) -> None:
+    _commit()
+    os.mkdir(_path(name))
+
+
+def rmdir(name: str) -> None:
+    _commit()
+    os.rmdir(_path(name))
+
+
+def chdir(name: str) -> None:
+    global folder
+    on_chdir(_path(name))
+    folder += name + "/"
+
+
+def listdir(name: str = "") -> list[str]:
+    return os.listdir(_path(name))
+
+
+def stat(name: str) -> "os.stat_result":
+    return os.stat(_path(name))
+
+
+def _commit() -> None:
+    before_change()
+    chip.wait_masked(_COMMIT_US)
+
+
 def _path(name: str) -> str:
-    return f"{chip.request['flash']}/{name}"
+    return f"{chip.request['flash']}/{folder}{name}"
 
 
 def _report(report: "dict[str, Any]") -> None:

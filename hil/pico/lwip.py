@@ -1,4 +1,4 @@
-"""`socket`: one TCP connection at a time, which the host carries on a real socket."""
+"""`socket`: one TCP connection and one UDP socket at a time, which the host carries on real ones."""
 
 import errno
 
@@ -9,7 +9,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-IPPROTO_TCP, TCP_NODELAY = 6, 64
+AF_INET, SOCK_STREAM, SOCK_DGRAM, IPPROTO_TCP, TCP_NODELAY = 2, 1, 2, 6, 64
+_QUEUED_DATAGRAMS = 4
 _MEMORY_BYTES = 4000  # with more than this untaken, lwIP waits for memory, even on a non-blocking socket
 _SEGMENTS = 32  # likewise; each send takes one, however short
 _MEMORY_WAIT_US = _LINGER_US = 10000000
@@ -82,7 +83,39 @@ class _Socket:
         _Socket.current = None
 
 
+class _Datagrams:
+    current: "_Datagrams | None" = None
+
+    def __init__(self) -> None:
+        if _Datagrams.current:
+            raise OSError(errno.ENOMEM)
+        _Datagrams.current = self
+        self.sent: list[tuple[str, int, str]] = []
+        self.received: list[str] = []
+
+    def setblocking(self, flag: bool) -> None:
+        pass
+
+    def ready(self) -> int:
+        return POLLIN if self.received else 0
+
+    def sendto(self, data: bytes, address: tuple[str, int]) -> None:
+        self.sent.append((address[0], address[1], data.hex()))
+
+    def recv(self, count: int) -> bytes:
+        return bytes.fromhex(self.received.pop(0))[:count]
+
+    def close(self) -> None:
+        _Datagrams.current = None
+
+
+def socket(family: int = AF_INET, kind: int = SOCK_STREAM) -> "Any":
+    return _Datagrams() if kind == SOCK_DGRAM else _Socket()
+
+
 def _take(request: "dict[str, Any]") -> None:
+    if udp := _Datagrams.current:
+        udp.received = (udp.received + request.get("udp", []))[:_QUEUED_DATAGRAMS]
     current, news = _Socket.current, request["tcp"]
     if current and news and news["serial"] == _Socket.serial:
         current.state = news["state"]
@@ -92,12 +125,13 @@ def _take(request: "dict[str, Any]") -> None:
 
 
 def _report(report: "dict[str, Any]") -> None:
+    if udp := _Datagrams.current:
+        report["udp"], udp.sent = udp.sent, []
     current = _Socket.current
     if current and current.address:
         report["tcp"] = {"serial": _Socket.serial, "address": current.address, "data": current.sent.hex()}
         current.sent = b""
 
 
-socket = _Socket
 chip.on_request.append(_take)
 chip.on_report.append(_report)

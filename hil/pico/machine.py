@@ -45,9 +45,16 @@ class Pin:
 
 
 class Timer:
-    def __init__(self, unit: int, *, period: int, callback: "Callable[[Timer], None]", hard: bool = False) -> None:
-        if not hard or chip.tick:
-            raise NotImplementedError("the fake has one timer, with a hard interrupt")
+    ONE_SHOT, PERIODIC = 0, 1
+
+    def __init__(
+        self, unit: int, *, period: int, callback: "Callable[[Timer], None]", mode: int = PERIODIC, hard: bool = False
+    ) -> None:
+        if not hard or (chip.tick if mode == Timer.PERIODIC else chip.alarm):
+            raise NotImplementedError("the fake has one timer of each mode, with a hard interrupt")
+        if mode == Timer.ONE_SHOT:
+            chip.alarm = chip.now_us + period * 1000, lambda: callback(self)
+            return
         chip.tick, chip.tick_us, chip.tick_due_us = lambda: callback(self), period * 1000, chip.now_us + period * 1000
 
     def deinit(self) -> None:

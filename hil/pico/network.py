@@ -49,6 +49,10 @@ class WLAN:
         _wait_for_chip()
         self._login, self._began_us, self._status = [ssid, key or ""], chip.now_us, STAT_CONNECTING
 
+    def disconnect(self) -> None:
+        _wait_for_chip()
+        self._login, self._status = None, STAT_IDLE
+
     def isconnected(self) -> bool:
         return self.status() == STAT_GOT_IP
 
@@ -59,6 +63,8 @@ class WLAN:
         if not self._login:
             return self._status
         access_point, waited_us = list(chip.request["access_point"] or ("", "")), chip.now_us - self._began_us
+        if self._login in chip.request.get("other_access_points", ()):
+            access_point = self._login
         if access_point == self._login:
             if waited_us >= _ASSOCIATE_US:
                 self._status = STAT_GOT_IP if waited_us >= _JOIN_US else _NO_ADDRESS

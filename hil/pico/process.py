@@ -3,6 +3,7 @@
 import builtins
 import gc
 import json
+import os
 import sys
 
 import micropython  # type: ignore[import-not-found]
@@ -38,6 +39,7 @@ def _exchange(report: "dict[str, Any]") -> "dict[str, Any]":
 def run() -> None:
     install(list(FAKES))
     builtins.open = sys.modules["os"].open_file
+    sys.modules["os"].on_chdir = os.chdir  # type: ignore[attr-defined]  # imports follow it
     builtins.print = sys.modules["sys"].print_line
     chip.exchange = _exchange
     try:

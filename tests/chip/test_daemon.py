@@ -7,11 +7,11 @@ from random import Random
 
 import pytest
 
+from bridge.workshop.image import Firmware
 from hil.builds import build
 from hil.emulated import clutter
-from hil.emulated.board import EmulatedBoard, image
+from hil.emulated.board import EmulatedBoard
 from hil.emulated.network import THIS_COMPUTER
-from hil.emulated.rig import FIRMWARE
 from hil.light import shot
 from hil.links import Wifi
 
@@ -35,7 +35,7 @@ async def test_a_shot_at_the_left_track_under_flicker_stops_only_that_track(aren
     # Before the board starts: the daemon dates a hit by the board's clock, which here falls far behind its own.
     await arena.referee.command("start")
     broker = replace(await arena.daemon.broker("tank"), host=THIS_COMPUTER) if link == "mqtt" else None
-    board = EmulatedBoard(image(FIRMWARE, build("tank", broker=broker)))
+    board = EmulatedBoard(Firmware().image(build("tank", broker=broker)))
     board.uplink = SlowWifi(Random(0), board.wifi.access_point)
     board.usb.port = None if broker else arena.serial_port()
 

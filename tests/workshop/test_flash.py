@@ -4,8 +4,11 @@ import struct
 
 import pytest
 
+from bridge.files import load_toml, parse_toml
 from bridge.links.mqtt.address import Embedded
 from bridge.workshop import pico as pico_module
+from bridge.workshop.image import Firmware
+from bridge.workshop.settings import BoardSettings
 from hil.light import received, shot
 from hil.pico.chip import EDGE_LAYOUT
 from hil.ports import PtyPort
@@ -15,7 +18,8 @@ from tests.workshop.usb_pico import UsbPico
 
 
 @pytest.fixture
-def pico(tmp_path):
+def pico(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "home"))
     pico = UsbPico(tmp_path, need("micropython"))
     yield pico
     pico.close()
@@ -48,7 +52,8 @@ async def test_a_blank_board_is_flashed_joins_the_bridge_and_later_tests_itself(
     assert not (pico.flash / "firmware/pico/outdated.py").exists()
     assert json.loads((pico.flash / "settings.json").read_text())["wifi"]["password"] == 'pa"ss\\wörd🙂'
     assert bridge.folder.passwords()["tiger"] not in flashed.out + flashed.err
-    assert bridge.folder.flashed() == {"tiger": "127.0.0.1"}
+    assert (bridge.folder.flashed(), bridge.folder.seekers()) == ({}, {("127.0.0.1", bridge.service.mqtt_port)})
+    assert (await bridge.get("/api/fleet"))["boards"]["tiger"].items() >= {"age": "current", "obstacle": None}.items()
 
     # The firmware is now running, with its watchdog on and Ctrl-C off.
     pico.light(lit(7, shot(shooter=9), ppm_pin=10))
@@ -71,6 +76,37 @@ async def test_the_range_test_counts_each_shot_s_whole_frames(pico, tankbridge):
     assert tested.code == 0, tested.err
     assert "0.1 s: turret (GP7) 3 of 5 native" in tested.out.splitlines()
     assert "engine (GP6) 0, turret (GP7) 3, belly (GP8) 0" in tested.out
+
+
+def test_a_second_flash_keeps_a_power_switch_and_the_wifi_and_prints_them(pico, tankbridge, tmp_path):
+    wifi = {"ssid": "club", "password": "the club's own", "country": "IT"}
+    wifi["broker"] = {"host": "192.0.2.1", "port": 1883, "username": "tiger", "password": "another folder's"}
+    switched = load_toml(ROOT / "config/board-switch.toml", BoardSettings)
+    (pico.flash / "settings.json").write_text(json.dumps(before := switched.for_firmware("tiger", wifi)))
+    (pico.flash / "next").mkdir()
+    (pico.flash / "next/kept").write_text("1")
+
+    flashed = tankbridge("flash", pico.port.name)
+    assert flashed.code == 0, flashed.err
+    assert {"tiger keeps its settings.", f"firmware: - -> {Firmware().version}"} <= set(flashed.out.splitlines())
+    after = (pico.flash / "settings.json").read_text()
+    assert (json.loads(after).items() >= before.items(), (pico.flash / "next").exists()) == (True, False)
+
+    shown = tankbridge("flash", pico.port.name, "--settings", ROOT / "config/board.toml", "--dry-run")
+    assert {"  drive.power: 18 -> -", "  drive.left.out: - -> 18"} <= set(shown.out.splitlines())
+    assert (pico.flash / "settings.json").read_text() == after
+
+    printed = tankbridge("flash", pico.port.name, "--print").out
+    assert parse_toml(printed, BoardSettings, "printed") == switched
+    assert ('# networks: ["club"]' in printed, "'s" in printed) == (True, False)
+
+
+def test_a_pico_2_is_refused(tankbridge, monkeypatch):
+    monkeypatch.setattr(pico_module.Pico, "halt", lambda *_: None)
+    answers = iter(['["", ""]', "[true, true, true]"])
+    monkeypatch.setattr(pico_module.Pico, "_mpremote", lambda *_: next(answers))
+    outcome = tankbridge("flash", "COM3", "--board", "tiger")
+    assert (outcome.code, "is a Pico 2" in outcome.err) == (2, True)
 
 
 def test_no_board_at_the_port_gets_the_install_guide(tankbridge, tmp_path):
@@ -99,9 +135,10 @@ async def test_a_port_that_the_daemon_holds_is_left_alone(bridge, tankbridge):
 @pytest.mark.parametrize(
     ("arguments", "password", "said"),
     [
-        ([], None, "--board NAME"),
+        (["--print", "--board", "tiger"], None, "give it alone"),
         (["--board", "Tiger 1"], None, "cannot name a board"),
-        (["--board", "tiger", "--broker", "127.0.0.1"], None, "add --wifi"),
+        (["--country", "UK"], None, "GB for the UK"),
+        (["--country", "QQ"], None, "no country's code"),
         (["--board", "tiger", "--wifi", "club", "--broker", "laptop.local"], "password", "as numbers"),
         (["--board", "tiger", "--wifi", "club", "--broker", "127.0.0.1:70000"], "password", "as numbers"),
         (["--board", "tiger", "--wifi", "club", "--broker", "127.0.0.1"], None, "TANKBRIDGE_WIFI_PASSWORD"),
