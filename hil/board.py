@@ -14,16 +14,14 @@ from hil.light import received
 from hil.links import Cable, Wifi
 from hil.pack import Pack
 from hil.pico.chip import EDGE_LAYOUT
+from hil.radios import AT_REST_US, NEUTRAL_US, channel_of
 from hil.signals import Receiver, Signals
 
-NEUTRAL_US = 1500
 _FULL_US = 500
 # On MicroPython a slice's input passes through the firmware's small heap, so it comes in small helpings.
 _EDGES_A_SLICE = 24
 _BYTES_A_SLICE = 256
 _THUMB_US = 150_000  # from one move of a switch to the next
-# The two drive channels are `first` and `second` to the firmware, whatever the radio mixes.
-_CHANNELS = {"left": "first", "throttle": "first", "right": "second", "steering": "second"}
 
 
 class Board:
@@ -66,7 +64,7 @@ class Board:
             self._channels = receiver["channels"]
             self.signals.plug(Receiver(receiver["protocol"], receiver["pin"]))
         for name in (*settings["radio"], *self._channels):
-            self.stick(name, NEUTRAL_US if name in ("first", "second", "turret") else 1000)
+            self.stick(name, AT_REST_US[name])
         for pin in (*settings["buttons"].values(), settings["free_pin"], settings["service_pin"]):
             self.signals.invert(pin)
         for sensor in settings["sensors"]:
@@ -105,7 +103,7 @@ class Board:
 
     def stick(self, name: str, width_us: int) -> None:
         """Moves `left` or `right` (`throttle` or `steering` on a mixed radio), or `turret`."""
-        name = _CHANNELS.get(name, name)
+        name = channel_of(name)
         if self.signals.receiver and name in self._channels:
             self.signals.receiver.widths_us[self._channels[name]] = width_us
         else:
@@ -150,7 +148,7 @@ class Board:
 
     def servo(self, name: str) -> int | None:
         """The width of the pulses going to a speed controller, or None if there are none."""
-        return dict(self.report.get("pulse_widths_us", ())).get(self.settings["servos"][_CHANNELS.get(name, name)])
+        return dict(self.report.get("pulse_widths_us", ())).get(self.settings["servos"][channel_of(name)])
 
     def output(self, name: str) -> bool:
         """Whether `laser`, `lamp` or `power` is on. A coded laser is on while it shows its aiming dot."""

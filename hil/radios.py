@@ -1,21 +1,36 @@
-"""What radio receivers put on one pin: PPM, SBUS, iBUS and CRSF, from public descriptions of each.
+"""What radio receivers send: a pulse on each channel's own pin, or PPM, SBUS, iBUS or CRSF on one pin for all.
 
-Every function gives one frame as the lengths of the times for which the line is away from its idle level and back.
+Those four follow public descriptions. A frame is the times for which the line is away from its idle level and back.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import groupby, pairwise
 
+NEUTRAL_US = 1500
+SERVO_FRAME_US = 20_000
+_SERVO_SLOT_US = 2500
+# Where each control rests. The two drive channels are `first` and `second` to the firmware, whatever the radio mixes.
+AT_REST_US = dict.fromkeys(("first", "second", "turret"), NEUTRAL_US) | dict.fromkeys(("trigger", "shell", "aim"), 1000)
+_DRIVE_CHANNELS = {"left": "first", "throttle": "first", "right": "second", "steering": "second"}
 FRAME_US = {"ppm": 22_500, "sbus": 14_000, "ibus": 7_000, "crsf": 4_000}
 IDLES_HIGH = {"ppm": True, "sbus": False, "ibus": True, "crsf": True}
 _CHANNELS = {"ppm": 8, "sbus": 16, "ibus": 14, "crsf": 16}
 _PPM_MARK_US = 400
 
 
+def channel_of(stick: str) -> str:
+    return _DRIVE_CHANNELS.get(stick, stick)
+
+
+def servo_frame(widths_us: Iterable[tuple[int, int]]) -> list[tuple[int, int, int]]:
+    """Each pin and its pulse's width, with how far into the frame that pulse begins."""
+    return [(pin, width_us, slot * _SERVO_SLOT_US) for slot, (pin, width_us) in enumerate(widths_us)]
+
+
 def frame(protocol: str, widths_us: dict[int, int], failsafe: bool = False) -> list[int]:
     """`widths_us` has the channels that are not centred, counted from 1. PPM has no `failsafe`, and falls silent."""
-    widths = [widths_us.get(number, 1500) for number in range(1, _CHANNELS[protocol] + 1)]
+    widths = [widths_us.get(number, NEUTRAL_US) for number in range(1, _CHANNELS[protocol] + 1)]
     if protocol == "ppm":
         return [] if failsafe else [*(us for one in widths for us in (_PPM_MARK_US, one - _PPM_MARK_US)), _PPM_MARK_US]
     if protocol == "sbus":

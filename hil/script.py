@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from hil.board import NEUTRAL_US, Board
+from hil.board import Board
+from hil.radios import NEUTRAL_US
 from hil.referee import CommandRefused, Referee
 
 Action = Literal["fire", "drive", "charge", "link_down", "link_up", "power_off", "power_on", "referee"]

@@ -6,9 +6,6 @@ from collections.abc import Iterable
 
 from hil import radios
 
-RADIO_FRAME_US = 20_000
-_RADIO_SLOT_US = 2500
-
 
 class Receiver:
     """A radio receiver with all its channels on one pin."""
@@ -80,9 +77,9 @@ class Signals:
                 self.pulse(receiver.pin, frame, receiver.next_frame_us)
         while self._radio_frame_us <= until_us:
             if self.radio_on:
-                for slot, (pin, width_us) in enumerate(self.pulse_widths_us.items()):
-                    self.pulse(pin, [width_us], self._radio_frame_us + slot * _RADIO_SLOT_US)
-            self._radio_frame_us += RADIO_FRAME_US
+                for pin, width_us, after_us in radios.servo_frame(self.pulse_widths_us.items()):
+                    self.pulse(pin, [width_us], self._radio_frame_us + after_us)
+            self._radio_frame_us += radios.SERVO_FRAME_US
 
     def _level(self, pin: int) -> int:
         return int((self._sources[pin] > 0) != (pin in self._active_low))

@@ -16,11 +16,7 @@ from hil.light import received
 from hil.links import Cable, Wifi
 from hil.pack import Pack
 
-NEUTRAL_US = 1500
-RADIO_FRAME_US = 20_000
-_RADIO_SLOT_US = 2500
 _LEAD_US = 1  # `run` may overshoot by an instruction, so a radio frame is laid out a little before it is due
-_CHANNELS = {"left": "first", "throttle": "first", "right": "second", "steering": "second"}
 
 
 class EmulatedBoard:
@@ -47,8 +43,7 @@ class EmulatedBoard:
         self._receiver = self.settings.get("receiver")
         self._next_frame_us = 0.0
         self._held: set[int] = set()
-        self._widths_us = dict.fromkeys(("first", "second", "turret"), NEUTRAL_US)
-        self._widths_us |= dict.fromkeys(("trigger", "shell", "aim"), 1000)
+        self._widths_us = dict(radios.AT_REST_US)
         for sensor in self.settings.get("sensors", ()):
             self.wires.rest(sensor["pin"], sensor["active_low"])
         for pin in self.settings.get("radio", {}).values():
@@ -86,7 +81,7 @@ class EmulatedBoard:
 
     def stick(self, name: str, width_us: int) -> None:
         """Moves `left` or `right` (`throttle` or `steering` on a mixed radio), or `turret`, from the next frame."""
-        self._widths_us[_CHANNELS.get(name, name)] = width_us
+        self._widths_us[radios.channel_of(name)] = width_us
 
     def radio(self, on: bool) -> None:
         self._radio_on = on
@@ -116,12 +111,12 @@ class EmulatedBoard:
             self.wires.switch(pin, on, self.now_us)
 
     def servo_pin(self, name: str) -> int:
-        pin: int = self.settings["servos"][_CHANNELS.get(name, name)]
+        pin: int = self.settings["servos"][radios.channel_of(name)]
         return pin
 
     def servo(self, name: str) -> int | None:
         """The width of the last pulse to a speed controller, or None if they have stopped."""
-        pulses = self.trace.pulses(self.servo_pin(name), self.now_us - 2 * RADIO_FRAME_US)
+        pulses = self.trace.pulses(self.servo_pin(name), self.now_us - 2 * radios.SERVO_FRAME_US)
         return round(pulses[-1].length_us) if pulses else None
 
     def output(self, name: str) -> bool:
@@ -160,14 +155,15 @@ class EmulatedBoard:
 
     def _begin_frame(self) -> None:
         receiver = self._receiver
-        frame_us = radios.FRAME_US[receiver["protocol"]] if receiver else RADIO_FRAME_US
+        frame_us = radios.FRAME_US[receiver["protocol"]] if receiver else radios.SERVO_FRAME_US
         at_us, self._next_frame_us = self._next_frame_us, self._next_frame_us + frame_us
         if self._radio_on and receiver:
             widths_us = {number: self._widths_us[name] for name, number in receiver["channels"].items()}
             self.wires.pulse(receiver["pin"], radios.frame(receiver["protocol"], widths_us, self.failsafe), at_us)
         elif self._radio_on:
-            for slot, (name, pin) in enumerate(self.settings.get("radio", {}).items()):
-                self.wires.pulse(pin, [self._widths_us[name]], at_us + slot * _RADIO_SLOT_US)
+            by_pin = [(pin, self._widths_us[name]) for name, pin in self.settings.get("radio", {}).items()]
+            for pin, width_us, after_us in radios.servo_frame(by_pin):
+                self.wires.pulse(pin, [width_us], at_us + after_us)
         if self.chip and (battery := self.settings.get("battery")):
             pack_mv = self.pack.draw(0, frame_us / 1e6)
             self.chip.apply_mv(battery["pin"], pack_mv * 3300 / battery["full_scale_mv"])

@@ -10,10 +10,10 @@ from statistics import median
 from firmware import codes
 from hil.builds import SEVEN_ZONES
 from hil.emulated import clutter
-from hil.emulated.board import NEUTRAL_US
 from hil.emulated.rig import HALT, Rig
 from hil.emulated.trace import Span
 from hil.light import shot
+from hil.radios import NEUTRAL_US
 
 
 class Measure(Enum):

@@ -5,7 +5,6 @@ import time
 from collections.abc import Sequence
 
 from firmware.events import RECORD_BYTES
-from hil.board import NEUTRAL_US
 from hil.builds import Broker, Settings, build
 from hil.faults.ledger import LAST_SECOND_US, Hit, Ledger, Shot
 from hil.faults.oracle import Outputs
@@ -15,6 +14,7 @@ from hil.light import decode, shot
 from hil.line import Faults
 from hil.links import Cable, Wifi
 from hil.ports import Air, Port
+from hil.radios import NEUTRAL_US
 
 _MODEMS_ON_A_CHANNEL = 4
 _POWER_UP_US = 400_000  # the sensors are not read until the Wi-Fi chip has its firmware

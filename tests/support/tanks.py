@@ -4,9 +4,10 @@ import asyncio
 import json
 
 from firmware.framing import Deframer, frame
-from hil.board import NEUTRAL_US, Board
+from hil.board import Board
 from hil.builds import build
 from hil.light import shot
+from hil.radios import NEUTRAL_US
 
 TICK_MS = 100
 
