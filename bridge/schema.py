@@ -83,6 +83,12 @@ def written_names(data: dict[str, Any], table: str, key: str) -> dict[int, str]:
     return {index: fold(name) for index, name in names.items() if isinstance(name, str)}
 
 
+def slug(name: str, max_chars: int) -> str:
+    """Only a-z, 0-9 and hyphens, so that it is safe in an address, a header or a file's name. It may be empty."""
+    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    return "-".join(re.findall("[a-z0-9]+", plain))[:max_chars].rstrip("-")
+
+
 def quote(value: object) -> str:
     text = repr(value)
     return text if len(text) <= MAX_QUOTED_CHARS else f"{text[:MAX_QUOTED_CHARS]}..."

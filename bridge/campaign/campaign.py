@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from bridge.campaign.areas.scenario import AreaScenario
 from bridge.campaign.areas.war import AreaWar
-from bridge.campaign.facts import Fact, Fielded, Join, Keep, Played, Ready, Resolve, Result, Undo, Written
+from bridge.campaign.facts import Fact, Fielded, Join, Keep, MatchOutcome, Ready, Resolve, Result, Undo, Written
 from bridge.campaign.front import OVER, UMPIRE, pick
 from bridge.campaign.hexes.scenario import HexScenario
 from bridge.campaign.hexes.war import HexWar
@@ -86,21 +86,23 @@ class Campaign:
                 orders[position] = one if isinstance(one, Order) else parse_order(one)
             except BadInput as problem:
                 rejections.append(Rejection(position, problem))
-        books = self.war.front.books
+        books = self.war.front.order_books
         before = books[side]
         try:
-            kept = self._sift(side, before, orders, rejections)
+            kept = self._keep_legal(side, before, orders, rejections)
         finally:
             books[side] = before
         if kept:
             self.add(Written(side=side, orders=tuple(kept)))
         return sorted(rejections, key=lambda rejection: rejection.position)
 
-    def _sift(self, side: str, before: OrderBook, orders: dict[int, Order], rejections: list[Rejection]) -> list[Order]:
-        """Each order is judged with the others pencilled in, so that two units may trade places."""
+    def _keep_legal(
+        self, side: str, before: OrderBook, orders: dict[int, Order], rejections: list[Rejection]
+    ) -> list[Order]:
+        """Each order is judged as if the others had been accepted, so that two units may trade places."""
 
         def judge(position: int, others: Iterable[int]) -> Order | BadInput | Refused:
-            book = self.war.front.books[side] = dict(before)
+            book = self.war.front.order_books[side] = dict(before)
             for other in sorted(others):
                 write_in(book, orders[other])
             try:
@@ -134,8 +136,8 @@ class Campaign:
         self.war: War = AreaWar(scenario, self.seed) if scenario.system == "areas" else HexWar(scenario, self.seed)
         self.ready: set[str] = set()
         # By clash: the match that its result came from, and how that match read when the umpire last looked.
-        self.taken: dict[str, Played] = {}
-        self.seen: dict[str, Played | None] = {}
+        self.taken: dict[str, MatchOutcome] = {}
+        self.seen: dict[str, MatchOutcome | None] = {}
         for fact in self._standing:
             self._apply(fact)
 
@@ -165,7 +167,7 @@ class Campaign:
         match fact:
             case Written():
                 for order in fact.orders:
-                    write_in(front.books[fact.side], order)
+                    write_in(front.order_books[fact.side], order)
             case Ready():
                 self.ready = self.ready | {fact.side} if fact.on else self.ready - {fact.side}
             case Resolve():

@@ -71,7 +71,7 @@ class Fate(Strict):
     wear: Wear = Wear()
 
 
-class Played(Strict):
+class MatchOutcome(Strict):
     """All that the campaign takes from a match. It is stored, so that a later correction can be noticed."""
 
     match: int
@@ -100,7 +100,7 @@ class Result(TypedResult):
 
     do: Literal["result"] = "result"
     clash: Name
-    played: Played | None = None
+    played: MatchOutcome | None = None
 
     def only(self, *fields: str) -> None:
         """Refuses the fields that mean nothing here."""
@@ -114,7 +114,7 @@ class Keep(Strict):
 
     do: Literal["keep"] = "keep"
     clash: Name
-    played: Played | None
+    played: MatchOutcome | None
 
 
 class Undo(Strict):

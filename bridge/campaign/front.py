@@ -64,7 +64,7 @@ class Front(Generic[AnyScenario, AnyClash]):
         self.seed = seed
         self.turn = 0
         self.phase = ""
-        self.books: dict[str, OrderBook] = {side: {} for side in self.sides}
+        self.order_books: dict[str, OrderBook] = {side: {} for side in self.sides}
         self.clashes: dict[str, AnyClash] = {}
         self.news: list[News] = []
         self.held = {place: side for side, places in scenario.held.items() for place in places}
@@ -101,16 +101,16 @@ class Front(Generic[AnyScenario, AnyClash]):
         return [
             (side, order)
             for side in sides or self.sides
-            for _, order in sorted(self.books[side].items())
+            for _, order in sorted(self.order_books[side].items())
             if isinstance(order, kind)
         ]
 
     def order(self, side: str, unit: str, kind: type[AnyOrder]) -> AnyOrder | None:
-        order = self.books[side].get((unit, kind.slot))
+        order = self.order_books[side].get((unit, kind.slot))
         return order if isinstance(order, kind) else None
 
-    def clear_books(self) -> None:
-        for book in self.books.values():
+    def clear_orders(self) -> None:
+        for book in self.order_books.values():
             book.clear()
 
     def require_on_map(self, places: Iterable[str]) -> None:

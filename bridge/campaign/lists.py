@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from bridge.campaign.areas.scenario import SquadList
-from bridge.campaign.hexes.scenario import UnitList
+from bridge.campaign.areas.scenario import ListedSquad
+from bridge.campaign.hexes.scenario import ListedUnit
 from bridge.campaign.scenario import Where
 from bridge.files.sheets import Place, Sheet, number, read_sheet
 from bridge.schema import MISSING, Problem, fold, quote
@@ -15,7 +15,7 @@ from bridge.schema import MISSING, Problem, fold, quote
 FORCE_COLUMNS = {"force": "id", "force_name": "name"} | {
     key: key for key in ("side", "at", "scout", "speed", "arrives")
 }
-SQUAD_COLUMNS = {"squad" if key == "id" else key: key for key in SquadList.model_fields}
+SQUAD_COLUMNS = {"squad" if key == "id" else key: key for key in ListedSquad.model_fields}
 NUMBERS = {
     *("count", "officers", "medics", "mechanics", "speed"),
     *("strength", "soft_attack", "hard_attack", "defence", "movement", "experience", "supply", "range"),
@@ -64,7 +64,7 @@ class Listing:
 
 
 def read_units(path: Path) -> Listing:
-    sheet = _read(path, list(UnitList.model_fields))
+    sheet = _read(path, list(ListedUnit.model_fields))
     places: dict[Where, Place] = {(index,): place for index, place in enumerate(sheet.rows)}
     return Listing(path, sheet, list(sheet.rows.values()), places)
 

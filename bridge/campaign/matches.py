@@ -1,4 +1,4 @@
-"""The join to matches: a clash becomes a match file, and a finished match becomes a result."""
+"""Between campaigns and matches: a clash becomes a match file, and a finished match becomes a result."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from bridge.campaign.campaign import Campaign
-from bridge.campaign.facts import Fate, Played
+from bridge.campaign.facts import Fate, MatchOutcome
 from bridge.campaign.messages import broken_rule, message
 from bridge.campaign.war import Entrant, FootSquad
 from bridge.i18n import Line
@@ -55,17 +55,17 @@ def match_setup(campaign: Campaign, clash: str) -> Setup:
     return validate(Setup, house | own)
 
 
-def read_match(number: int, digest: Digest) -> Played | None:
+def read_match(number: int, digest: Digest) -> MatchOutcome | None:
     """None until the match has ended."""
     summary = digest.seen_by(referee=True)
     if summary["phase"] != "ended":
         return None
     return restore(
-        Played, {"match": number, "winner": summary["winner"], "vehicles": {}, "soldiers": {}} | digest.outcome
+        MatchOutcome, {"match": number, "winner": summary["winner"], "vehicles": {}, "soldiers": {}} | digest.outcome
     )
 
 
-def take_result(campaign: Campaign, clash: str, number: int, digest: Digest) -> Played:
+def take_result(campaign: Campaign, clash: str, number: int, digest: Digest) -> MatchOutcome:
     summary = digest.seen_by(referee=True)
     if (played := read_match(number, digest)) is None:
         raise broken_rule("match_not_ended", match=number)
@@ -78,7 +78,7 @@ def take_result(campaign: Campaign, clash: str, number: int, digest: Digest) -> 
     return played
 
 
-def flags(campaign: Campaign, read: Callable[[int], Played | None]) -> list[Flag]:
+def flags(campaign: Campaign, read: Callable[[int], MatchOutcome | None]) -> list[Flag]:
     found = []
     for clash, taken in campaign.taken.items():
         now = read(taken.match)
@@ -138,7 +138,7 @@ def _stand_ins(entrants: list[Entrant], fleet: tuple[VehicleSpec, ...]) -> dict[
     return cast
 
 
-def _changes(taken: Played, now: Played | None) -> Iterator[Line]:
+def _changes(taken: MatchOutcome, now: MatchOutcome | None) -> Iterator[Line]:
     if now is None:
         yield message("flag.not_ended")
         return

@@ -7,12 +7,11 @@ from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
 from pydantic import Field
 
 from bridge.campaign.grid import Edge, Place
-from bridge.campaign.scenario import NotEmpty
 from bridge.errors import BadInput, explained
 from bridge.schema import Name, Strict, fold, quote, unknown, validate
 
 MAX_PATH = 200
-Path = Annotated[tuple[Place, ...], Field(max_length=MAX_PATH), NotEmpty]
+Path = Annotated[tuple[Place, ...], Field(min_length=1, max_length=MAX_PATH)]
 
 
 class _Order(Strict):
@@ -58,7 +57,7 @@ class Reserve(_Order):
     do: Literal["reserve"] = "reserve"
     move: int
     edge: Edge
-    squads: Annotated[tuple[Name, ...], Field(max_length=50), NotEmpty]
+    squads: Annotated[tuple[Name, ...], Field(min_length=1, max_length=50)]
 
 
 class Reorganise(_Order):

@@ -27,14 +27,6 @@ def _leave_room(name: str) -> str:
     return name
 
 
-def _not_empty(items: tuple[object, ...]) -> tuple[object, ...]:
-    if not items:
-        raise ValueError("is empty: add at least one")
-    return items
-
-
-# Unlike `min_length`, this says nothing more when the items themselves are at fault.
-NotEmpty = AfterValidator(_not_empty)
 # A list may also be one text, with spaces or commas between its items, as it is in a spreadsheet's cell.
 Listed = BeforeValidator(_split)
 Places = Annotated[tuple[Place, ...], Listed]
@@ -45,7 +37,7 @@ Turn = Annotated[int, Field(ge=1, le=999)]
 
 
 class Map(Strict):
-    rows: Annotated[tuple[Names, ...], Field(max_length=MAX_SPAN), NotEmpty]
+    rows: Annotated[tuple[Names, ...], Field(min_length=1, max_length=MAX_SPAN)]
     names: dict[Place, Text] = Field(default_factory=dict)
 
     @cached_property
@@ -85,7 +77,7 @@ class Victory(Strict):
     per_loss: Annotated[float, Field(ge=0)] = 0
     per_win: int = 0
     # A side that holds all of its places at the end of a turn wins at once.
-    sudden: dict[Name, Annotated[Places, NotEmpty]] = Field(default_factory=dict)
+    sudden: dict[Name, Annotated[Places, Field(min_length=1)]] = Field(default_factory=dict)
 
 
 class Scenario(Strict):
@@ -149,7 +141,7 @@ def repeated(names: Iterable[str]) -> list[str]:
     return [name for name, count in Counter(names).items() if count > 1]
 
 
-def taken(ids: Iterable[tuple[Where, str]]) -> Iterable[Problem]:
+def repeated_ids(ids: Iterable[tuple[Where, str]]) -> Iterable[Problem]:
     """A problem at each id that an earlier entry has too."""
     seen = set()
     for where, name in ids:

@@ -1,10 +1,8 @@
 """Campaigns on disk, in a SQLite file of their own. The command line and the daemon may use it at the same time."""
 
 import json
-import re
 import secrets
 import sqlite3
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from hmac import compare_digest
@@ -15,7 +13,7 @@ from bridge.campaign.campaign import SYSTEMS, UMPIRE_STEPS, Campaign, EitherScen
 from bridge.campaign.facts import Undo, stored_fact
 from bridge.campaign.tables import CAMPAIGNS, FACTS, KEYS, SCHEMA, CampaignRow, FactRow, KeyRow
 from bridge.errors import BadInput, Refused
-from bridge.schema import fold, quote, restore, unknown
+from bridge.schema import fold, quote, restore, slug, unknown
 from bridge.storage.backups import back_up
 from bridge.storage.database import Database, DiskTrouble
 
@@ -131,5 +129,4 @@ def _ids(connection: sqlite3.Connection) -> list[str]:
 
 
 def _slug(name: str) -> str:
-    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
-    return re.sub(r"[^a-z0-9]+", "-", plain)[:MAX_ID_CHARS].strip("-") or "campaign"
+    return slug(name, MAX_ID_CHARS) or "campaign"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bridge.campaign import matches
 from bridge.campaign.campaign import Campaign, Rejection
-from bridge.campaign.facts import Fact, Keep, Played, Resolve, Result, TypedResult
+from bridge.campaign.facts import Fact, Keep, MatchOutcome, Resolve, Result, TypedResult
 from bridge.campaign.front import UMPIRE, pick
 from bridge.campaign.grid import parse_place
 from bridge.campaign.hexes.movement import Route
@@ -37,8 +37,8 @@ class Umpire:
         latest, played = self._latest_match(), self._played
         fielded = {clash: number for clash in campaign.war.front.clashes if (number := self.match_of(campaign, clash))}
         abandoned = [number for number in fielded.values() if number != latest and not played(number)]
-        around = FolderStatus(matches.flags(campaign, played), fielded, abandoned, self.store.backup_trouble)
-        return campaign_view(campaign, UMPIRE, language, around)
+        folder = FolderStatus(matches.flags(campaign, played), fielded, abandoned, self.store.backup_trouble)
+        return campaign_view(campaign, UMPIRE, language, folder)
 
     def match_of(self, campaign: Campaign, clash: str) -> int | None:
         """The clash follows its match through edits of the set-up, unless they leave none of its units."""
@@ -113,7 +113,7 @@ class Umpire:
             return self._journal.find(None)
         return None
 
-    def _played(self, number: int) -> Played | None:
+    def _played(self, number: int) -> MatchOutcome | None:
         """None for a match that has not ended. One that is gone is flagged like one that changed."""
         with suppress(BadInput):
             return matches.read_match(number, self._journal.digest(number))

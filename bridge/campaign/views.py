@@ -23,11 +23,11 @@ class FolderStatus(NamedTuple):
     backup_trouble: str | None = None
 
 
-QUIET = FolderStatus()
+NOTHING_TO_TELL = FolderStatus()
 
 
 def campaign_view(
-    campaign: Campaign, viewer: str, language: str = DEFAULT_LANGUAGE, around: FolderStatus = QUIET
+    campaign: Campaign, viewer: str, language: str = DEFAULT_LANGUAGE, folder: FolderStatus = NOTHING_TO_TELL
 ) -> CampaignView:
     scenario, front = campaign.scenario, campaign.war.front
     sides = scenario.sides if viewer == UMPIRE else (viewer,)
@@ -52,14 +52,16 @@ def campaign_view(
         },
         **campaign.war.situation(viewer, language),
         "orders": [
-            _order(campaign, side, order, language) for side in sides for _, order in sorted(front.books[side].items())
+            _order(campaign, side, order, language)
+            for side in sides
+            for _, order in sorted(front.order_books[side].items())
         ],
         "news": [
             {"turn": item.turn, "to": item.to, "text": item.text(language)}
             for item in front.news
             if viewer == UMPIRE or item.to in (None, viewer)
         ],
-        "umpire": _umpire(campaign, around, language) if viewer == UMPIRE else None,
+        "umpire": _umpire(campaign, folder, language) if viewer == UMPIRE else None,
     }
 
 
@@ -77,24 +79,24 @@ def _order(campaign: Campaign, side: str, order: Order, language: str) -> OrderV
     return {"side": side, "text": order_text(order), "order": order.model_dump(mode="json"), "problem": problem}
 
 
-def _umpire(campaign: Campaign, around: FolderStatus, language: str) -> UmpireView:
-    last, trouble = campaign.last_step, around.backup_trouble
+def _umpire(campaign: Campaign, folder: FolderStatus, language: str) -> UmpireView:
+    last, trouble = campaign.last_step, folder.backup_trouble
     return {
         "undo": say([message(f"undo.{last.do}", clash=getattr(last, "clash", None))], language) if last else None,
         "orders_at_stake": [order.model_dump(mode="json") for order in campaign.orders_at_stake],
-        "clashes": {clash.id: _settling(campaign, clash, around) for clash in campaign.war.front.clashes.values()},
+        "clashes": {clash.id: _settling(campaign, clash, folder) for clash in campaign.war.front.clashes.values()},
         "flags": [
-            {"clash": flag.clash, "match": flag.match, "text": say(flag.says, language)} for flag in around.flags
+            {"clash": flag.clash, "match": flag.match, "text": say(flag.says, language)} for flag in folder.flags
         ],
         "warnings": [say([message("no_backup", cause=trouble)], language)] if trouble else [],
     }
 
 
-def _settling(campaign: Campaign, clash: Clash, around: FolderStatus) -> SettlingView:
+def _settling(campaign: Campaign, clash: Clash, folder: FolderStatus) -> SettlingView:
     try:
         playable = any(campaign.war.lineup(clash.id))
     except Refused:
         playable = False
     result = clash.result.model_dump(mode="json", exclude_defaults=True) if clash.result else None
-    match = around.fielded.get(clash.id, clash.match)
-    return {"playable": playable, "match": match, "abandoned": match in around.abandoned, "result": result}
+    match = folder.fielded.get(clash.id, clash.match)
+    return {"playable": playable, "match": match, "abandoned": match in folder.abandoned, "result": result}

@@ -1,4 +1,4 @@
-"""What a campaign system offers to the replay, the views and the join to matches."""
+"""What a campaign system offers to the replay, the views and `matches.py`."""
 
 from collections.abc import Sequence
 from random import Random

@@ -1,7 +1,5 @@
 """The forms in which a match is exported."""
 
-import re
-import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -9,6 +7,7 @@ from bridge.engine.record import ReaderCopy
 from bridge.exports.portable import Evidence, as_json
 from bridge.exports.printable import as_html
 from bridge.exports.spreadsheet import as_csv
+from bridge.schema import slug
 
 MAX_STEM_CHARS = 60
 
@@ -26,6 +25,4 @@ FORMATS = {
 
 
 def file_name(match_name: str, extension: str) -> str:
-    """A name that is safe in a header and on any disk."""
-    letters = unicodedata.normalize("NFKD", match_name).encode("ascii", "ignore").decode().lower()
-    return f"{'-'.join(re.findall('[a-z0-9]+', letters))[:MAX_STEM_CHARS] or 'match'}.{extension}"
+    return f"{slug(match_name, MAX_STEM_CHARS) or 'match'}.{extension}"

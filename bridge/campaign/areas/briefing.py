@@ -108,5 +108,5 @@ def _support(front: AreaFront, battle: Battle) -> Briefing:
     names = {support.id: support.name or support.id for support in front.support}
     for side, order in front.orders(Support):
         if order.place in battle.places:
-            del front.books[side][order.unit, order.slot]
+            del front.order_books[side][order.unit, order.slot]
             yield side, front.message("brief.support", side=side, name=names[order.unit])

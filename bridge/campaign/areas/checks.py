@@ -90,7 +90,7 @@ def due(front: AreaFront, kind: type[AnyOrder], *, scouts: bool | None = None) -
         force = front.forces.get(order.unit)
         if force and scouts not in (None, force.scout):
             continue
-        book = front.books[side]
+        book = front.order_books[side]
         del book[next(key for key in book if book[key] is order)]
         try:
             if force:

@@ -36,7 +36,7 @@ def close_turn(front: AreaFront) -> None:
         if digger and digger.turns_still:
             digger.prepared = prepare.do
             front.tell(side, f"areas.{prepare.do}", force=digger.name, place=digger.at)
-    front.clear_books()
+    front.clear_orders()
     # A force that only an event could bring in keeps no side in the war.
     expected = [listed for listed in front.awaited if isinstance(listed.arrives, int) and not listed.scout]
     standing = {force.side for force in front.forces.values() if force.fights} | {listed.side for listed in expected}

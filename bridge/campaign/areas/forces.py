@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from bridge.campaign.areas.scenario import AreaBook, ForceList, Kind, SquadList
+from bridge.campaign.areas.scenario import AreaBook, Kind, ListedForce, ListedSquad
 from bridge.campaign.facts import Wear
 from bridge.campaign.grid import OPPOSITE, Edge, edge_towards
 
@@ -31,7 +31,7 @@ class Squad:
     fallen: list[Figure] = field(default_factory=list)  # those that may yet be recovered
 
     @classmethod
-    def muster(cls, listed: SquadList, book: AreaBook) -> "Squad":
+    def from_list(cls, listed: ListedSquad, book: AreaBook) -> "Squad":
         name = listed.name or listed.id
         roles = ["officer"] * listed.officers + ["medic"] * listed.medics + ["mechanic"] * listed.mechanics
         figures = [
@@ -85,8 +85,8 @@ class Force:
         self.had_officers = self.count("officer") > 0
 
     @classmethod
-    def muster(cls, listed: ForceList, book: AreaBook) -> "Force":
-        squads = [Squad.muster(squad, book) for squad in listed.squads]
+    def from_list(cls, listed: ListedForce, book: AreaBook) -> "Force":
+        squads = [Squad.from_list(squad, book) for squad in listed.squads]
         return cls(
             listed.id, listed.name or listed.id, listed.side, listed.at, squads, book, listed.scout, listed.speed
         )

@@ -13,7 +13,7 @@ from bridge.campaign.orders import Support
 def open_turn(front: AreaFront) -> None:
     front.turn += 1
     front.phase = RECON
-    front.clear_books()
+    front.clear_orders()
     events = _read_table(front, "events", front.scenario.events)
     # Weather that is fixed for the turn beats the die's.
     weather = sorted(_read_table(front, "weather", front.scenario.weather), key=lambda row: not row.turns)[:1]
@@ -33,7 +33,7 @@ def open_turn(front: AreaFront) -> None:
     ]
     for support in front.support:
         front.tell(support.side, "areas.support", name=support.name or support.id, effect=support.effect)
-    front.settle()
+    front.update_holders()
 
 
 def use_support(front: AreaFront) -> None:
@@ -43,7 +43,7 @@ def use_support(front: AreaFront) -> None:
         support = granted[order.unit]
         if support.effect == "battle":
             continue
-        del front.books[side][order.unit, order.slot]
+        del front.order_books[side][order.unit, order.slot]
         name = support.name or support.id
         if support.effect == "reconnaissance":
             observe(front, side, name, order.place)
@@ -65,6 +65,6 @@ def _read_table(front: AreaFront, table: str, rows: Sequence[Condition]) -> list
 def _bring_in(front: AreaFront, cues: set[int | str]) -> None:
     for listed in [listed for listed in front.awaited if listed.arrives in cues]:
         front.awaited.remove(listed)
-        force = front.forces[listed.id] = Force.muster(listed, front.scenario.book)
+        force = front.forces[listed.id] = Force.from_list(listed, front.scenario.book)
         if front.turn > 1:
             front.tell(force.side, "areas.arrives", force=force.name, place=force.at)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bridge.campaign.areas.forces import Force
 from bridge.campaign.areas.state import BATTLE, AreaFront, Battle
-from bridge.campaign.facts import End, Played, Result
+from bridge.campaign.facts import End, MatchOutcome, Result
 from bridge.campaign.front import pick
 from bridge.campaign.grid import edge_towards
 from bridge.campaign.messages import broken_rule
@@ -62,7 +62,7 @@ def onward(force: Force) -> tuple[str, str] | None:
     return (way[0], way[1]) if len(way) > 1 else None
 
 
-def _ends(battle: Battle, played: Played) -> dict[str, End]:
+def _ends(battle: Battle, played: MatchOutcome) -> dict[str, End]:
     """By figure."""
     soldiers = {
         man.id: played.soldiers.get(f"{squad.id}.{number}", "survived")

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from bridge.campaign.grid import Place, edge_towards
-from bridge.campaign.scenario import Face, Map, NotEmpty, Places, Scenario, Turn, UnitId, Where, taken
+from bridge.campaign.scenario import Face, Map, Places, Scenario, Turn, UnitId, Where, repeated_ids
 from bridge.rulesets.brothers_in_arms.infantry.tables import MAX_MEN_IN_SQUAD
 from bridge.schema import Folded, Name, Problem, Strict, Text, unknown
 
@@ -59,7 +59,7 @@ class AreaMap(Map):
         return {frozenset(link) for road in self.roads for link in pairwise(road)}
 
 
-class SquadList(Strict):
+class ListedSquad(Strict):
     id: UnitId
     name: Text = ""
     kind: Kind
@@ -79,7 +79,7 @@ def _turn_or_event(value: Any) -> Any:
     return int(value) if isinstance(value, str) and value.strip().isdecimal() else value
 
 
-class ForceList(Strict):
+class ListedForce(Strict):
     id: UnitId
     name: Text = ""
     side: Name
@@ -87,7 +87,7 @@ class ForceList(Strict):
     scout: bool = False
     speed: Speed | None = None
     arrives: Annotated[Turn | Name, BeforeValidator(_turn_or_event)] = 1
-    squads: Annotated[tuple[SquadList, ...], NotEmpty]
+    squads: Annotated[tuple[ListedSquad, ...], Field(min_length=1)]
 
 
 class Condition(Strict):
@@ -104,7 +104,7 @@ class Condition(Strict):
     points: int = 0
 
 
-class SupportList(Strict):
+class ListedSupport(Strict):
     id: UnitId
     name: Text = ""
     side: Name
@@ -151,10 +151,10 @@ class AreaScenario(Scenario):
     terrain: Annotated[dict[Name, Terrain], _over(TERRAIN)] = Field({}, validate_default=True)
     rules: AreaRules = AreaRules()
     book: AreaBook = AreaBook()
-    forces: tuple[ForceList, ...]
+    forces: tuple[ListedForce, ...]
     events: tuple[Condition, ...] = ()
     weather: tuple[Condition, ...] = ()
-    support: tuple[SupportList, ...] = ()
+    support: tuple[ListedSupport, ...] = ()
     recovery: tuple[Recovery, ...] = (
         Recovery(helper="medic", kinds=("infantry",)),
         Recovery(helper="mechanic", kinds=(*VEHICLES, "artillery")),
@@ -176,7 +176,7 @@ class AreaScenario(Scenario):
                     yield Problem(("map", "roads", number), f"{one} and {other} share no edge: name every area between")
         for table in ("forces", "events", "weather", "support"):
             rows = list(enumerate(getattr(self, table)))
-            yield from taken(((table, number, "id"), row.id) for number, row in rows)
+            yield from repeated_ids(((table, number, "id"), row.id) for number, row in rows)
             for number, row in rows:
                 yield from self.no_side((table, number, "side"), row.side)
         for number, event in enumerate(self.events):
@@ -185,7 +185,7 @@ class AreaScenario(Scenario):
         yield from self._force_mistakes()
         yield from self._squad_mistakes()
 
-    def _squads(self) -> Iterable[tuple[Where, SquadList]]:
+    def _squads(self) -> Iterable[tuple[Where, ListedSquad]]:
         for number, force in enumerate(self.forces):
             for position, squad in enumerate(force.squads):
                 yield ("forces", number, "squads", position), squad
@@ -203,7 +203,7 @@ class AreaScenario(Scenario):
                 yield Problem(("forces",), f"{side} has no force that can fight: add one that is not a scout")
 
     def _squad_mistakes(self) -> Iterable[Problem]:
-        yield from taken(
+        yield from repeated_ids(
             ((*where, "id"), name)
             for where, squad in self._squads()
             for name in dict.fromkeys([squad.id, *squad.figure_ids])

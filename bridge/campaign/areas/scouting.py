@@ -33,7 +33,7 @@ def reconnoitre(front: AreaFront) -> None:
     for scout in under_fire:
         front.tell(scout.side, "areas.flak" if scout.flying else "areas.skirmish", force=scout.name, place=scout.at)
         attrition(front, scout, "scouting")
-    front.settle()
+    front.update_holders()
 
 
 def recall(front: AreaFront) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bridge.campaign.areas.forces import Force, Squad
-from bridge.campaign.areas.scenario import AreaScenario, Condition, SupportList
+from bridge.campaign.areas.scenario import AreaScenario, Condition, ListedSupport
 from bridge.campaign.front import Clash, Front
 from bridge.campaign.orders import Reserve
 from bridge.i18n import Line
@@ -45,7 +45,7 @@ class AreaFront(Front[AreaScenario, Battle]):
         self.forces: dict[str, Force] = {}
         self.awaited = list(scenario.forces)
         self.conditions: list[Condition] = []
-        self.support: list[SupportList] = []  # granted this turn
+        self.support: list[ListedSupport] = []  # granted this turn
         self.left_pockets: set[str] = set()  # the sides that have ever done so, as both sides know
         self.drawn: list[Battle] = []
         self.sightings: dict[str, dict[str, Sighting]] = {side: {} for side in self.sides}
@@ -86,7 +86,7 @@ class AreaFront(Front[AreaScenario, Battle]):
         force.squads = []
         self.tell(force.side, f"areas.{why}", force=force.name, place=force.at)
 
-    def settle(self) -> None:
+    def update_holders(self) -> None:
         """An area goes to the side that is alone in it. Scouts count only where nobody else is."""
         disputed = {area for battle in (*self.clashes.values(), *self.drawn) for area in battle.places}
         for force in self.forces.values():

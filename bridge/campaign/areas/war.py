@@ -42,7 +42,7 @@ class AreaWar:
                 opening.open_turn(front)
 
     def _fight_or_close(self, phase: str) -> None:
-        self.front.settle()
+        self.front.update_holders()
         self.front.phase = phase if self.front.clashes else FINAL
         if self.front.phase == FINAL:
             closing.recover(self.front)

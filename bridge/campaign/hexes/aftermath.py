@@ -8,21 +8,21 @@ from bridge.campaign.hexes.state import Combat, HexFront, Unit
 from bridge.campaign.messages import message
 
 
-def conclude(front: HexFront, combat: Combat, toll: CombatResult) -> None:
+def conclude(front: HexFront, combat: Combat, outcome: CombatResult) -> None:
     defender, attacking = combat.defender, combat.attackers[0].side
     key = "hexes.bombardment" if combat.bombardment else "hexes.combat"
     front.tell(None, key, side=attacking, place=combat.places[0])
-    front.news += [News(front.turn, to, line) for to, line in toll.working]
-    beaten = front.rules.beaten_defender_retreats and toll.winner == attacking
-    mauled = 100 * toll.losses[defender] > front.book.retreat_over_percent * defender.strength
-    must_retreat = toll.overrun or beaten or mauled
-    for unit, losses in toll.losses.items():
+    front.news += [News(front.turn, to, line) for to, line in outcome.working]
+    beaten = front.rules.beaten_defender_retreats and outcome.winner == attacking
+    mauled = 100 * outcome.losses[defender] > front.book.retreat_over_percent * defender.strength
+    must_retreat = outcome.overrun or beaten or mauled
+    for unit, losses in outcome.losses.items():
         unit.strength -= losses
         if unit is defender or not combat.bombardment:
             front.tell(unit.side, "hexes.loses", unit=unit.name, losses=losses, strength=unit.strength)
-    if toll.overrun:
+    if outcome.overrun:
         front.tell(None, "hexes.overrun", place=defender.at)
-    _spend_supply(front, combat, overrun=toll.overrun)
+    _spend_supply(front, combat, overrun=outcome.overrun)
     for unit in combat.units:
         if not unit.strength:
             _remove(front, unit, "destroyed")
@@ -30,15 +30,15 @@ def conclude(front: HexFront, combat: Combat, toll: CombatResult) -> None:
         _retreat(front, combat)
     gave_way = must_retreat or not defender.strength
     front.tell(attacking, "hexes.enemy_gone" if gave_way else "hexes.enemy_holds", place=combat.places[0])
-    if winner := toll.winner or (attacking if gave_way else None):
+    if winner := outcome.winner or (attacking if gave_way else None):
         front.wins[winner] += 1
-    if toll.winner:
-        front.tell(None, "hexes.winner", side=toll.winner)
+    if outcome.winner:
+        front.tell(None, "hexes.winner", side=outcome.winner)
     repulsed = any(not unit.strength for unit in combat.attackers)
     for unit in combat.units:
         if unit.id in front.units and (repulsed if unit is defender else gave_way):
             _learn(front, combat, unit)
-        _report(front, combat, unit, toll.losses[unit])
+        _report(front, combat, unit, outcome.losses[unit])
 
 
 def _spend_supply(front: HexFront, combat: Combat, *, overrun: bool) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from math import floor
 
-from bridge.campaign.facts import Played, Result
+from bridge.campaign.facts import MatchOutcome, Result
 from bridge.campaign.front import UMPIRE, pick
 from bridge.campaign.hexes.modifiers import modifiers
 from bridge.campaign.hexes.state import Combat, HexFront, Unit
@@ -45,41 +45,41 @@ def assess(front: HexFront, combat: Combat, result: Result | None) -> CombatResu
 
 
 def _by_formula(front: HexFront, combat: Combat) -> CombatResult:
-    toll, defender = CombatResult(), combat.defender
-    rolls = {unit: _roll(front, combat, unit, toll) for unit in combat.units}
+    outcome, defender = CombatResult(), combat.defender
+    rolls = {unit: _roll(front, combat, unit, outcome) for unit in combat.units}
     defence = _exact(defender.listed.defence)
     if combat.places[0] in front.fortified:
         defence *= front.book.fortified_factor
-        toll.show(defender.side, "fortified", unit=defender.name, defence=float(defence))
+        outcome.show(defender.side, "fortified", unit=defender.name, defence=float(defence))
     if not defender.supply:
         defence /= front.book.unsupplied_divisor
-        toll.show(defender.side, "unsupplied", unit=defender.name, defence=float(defence))
+        outcome.show(defender.side, "unsupplied", unit=defender.name, defence=float(defence))
     fire = [(rolls[unit], unit.strength, _attack(unit, defender)) for unit in combat.attackers]
-    toll.overrun = _strike(toll, defender, fire, defence, rolls[defender])
+    outcome.overrun = _strike(outcome, defender, fire, defence, rolls[defender])
     total = sum(unit.strength for unit in combat.attackers)
     for unit in combat.attackers:
         if combat.bombardment:
-            toll.losses[unit] = 0
+            outcome.losses[unit] = 0
             continue
         share = Fraction(unit.strength, total)
         reply = (rolls[defender], defender.strength, _attack(defender, unit))
-        _strike(toll, unit, [reply], _exact(unit.listed.defence), rolls[unit], share)
-    return toll
+        _strike(outcome, unit, [reply], _exact(unit.listed.defence), rolls[unit], share)
+    return outcome
 
 
-def _roll(front: HexFront, combat: Combat, unit: Unit, toll: CombatResult) -> int:
+def _roll(front: HexFront, combat: Combat, unit: Unit, outcome: CombatResult) -> int:
     die, added = front.die("combat", combat.id, unit.id), modifiers(front, combat, unit)
     roll = max(1, die + sum(added.values()))
     terms = [
         message("sum.die", die=die),
         *(message("sum.term", value=f"{n:+}", name=name) for name, n in added.items()),
     ]
-    toll.show(unit.side, "roll", unit=unit.name, terms=terms, roll=roll)
+    outcome.show(unit.side, "roll", unit=unit.name, terms=terms, roll=roll)
     return roll
 
 
 def _strike(
-    toll: CombatResult,
+    outcome: CombatResult,
     target: Unit,
     fire: Sequence[tuple[int, int, Fraction]],
     defence: Fraction,
@@ -93,7 +93,7 @@ def _strike(
     for die, strength, attack in fire:
         product = message("sum.product", roll=die, strength=strength, attack=float(attack))
         products = message("sum.plus", one=products, other=product) if products else product
-    toll.show(
+    outcome.show(
         UMPIRE,
         "losses" if share == 1 else "shared_losses",
         unit=target.name,
@@ -110,8 +110,8 @@ def _strike(
         while losses > target.strength:
             losses //= 2
             halves.append(losses)
-        toll.show(UMPIRE, "halved", strength=target.strength, halves=halves)
-    toll.losses[target] = losses
+        outcome.show(UMPIRE, "halved", strength=target.strength, halves=halves)
+    outcome.losses[target] = losses
     return excessive
 
 
@@ -124,16 +124,16 @@ def _exact(factor: float) -> Fraction:
     return Fraction(str(factor))
 
 
-def _from_match(combat: Combat, played: Played) -> CombatResult:
-    toll = CombatResult(winner=played.winner)
+def _from_match(combat: Combat, played: MatchOutcome) -> CombatResult:
+    outcome = CombatResult(winner=played.winner)
     for unit in combat.units:
         fates = [fate for fate in played.vehicles.values() if fate.side == unit.side]
         fielded, lost = sum(fate.value for fate in fates), sum(fate.value_lost for fate in fates)
-        losses = toll.losses[unit] = nearest(Fraction(unit.strength * lost, fielded)) if fielded else 0
-        toll.show(
+        losses = outcome.losses[unit] = nearest(Fraction(unit.strength * lost, fielded)) if fielded else 0
+        outcome.show(
             unit.side, "played", unit=unit.name, strength=unit.strength, lost=lost, fielded=fielded, losses=losses
         )
-    return toll
+    return outcome
 
 
 def _as_typed(front: HexFront, combat: Combat, result: Result) -> CombatResult:
@@ -141,11 +141,11 @@ def _as_typed(front: HexFront, combat: Combat, result: Result) -> CombatResult:
         raise BadInput(explained("losses: give the strength that each unit lost, or let the formula decide", "losses"))
     if result.winner:
         pick("side", result.winner, dict.fromkeys(front.sides))
-    toll = CombatResult(dict.fromkeys(combat.units, 0), result.overrun, result.winner)
+    outcome = CombatResult(dict.fromkeys(combat.units, 0), result.overrun, result.winner)
     for name, losses in result.losses.items():
         unit = pick("unit", name, {unit.id: unit for unit in combat.units})
         if losses > unit.strength:
             raise broken_rule("too_many_losses", unit=unit.name, losses=losses, left=unit.strength)
-        toll.losses[unit] = losses
-    toll.show(UMPIRE, "typed")
-    return toll
+        outcome.losses[unit] = losses
+    outcome.show(UMPIRE, "typed")
+    return outcome

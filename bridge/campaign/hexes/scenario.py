@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from bridge.campaign.grid import Place
-from bridge.campaign.scenario import Face, Listed, Map, Names, Places, Scenario, UnitId, Where, taken
+from bridge.campaign.scenario import Face, Listed, Map, Names, Places, Scenario, UnitId, Where, repeated_ids
 from bridge.schema import Folded, Name, Problem, Strict, Text, fold
 
 
@@ -59,7 +59,7 @@ class HexMap(Map):
         return {place for river in self.rivers for place in river}
 
 
-class UnitList(Strict):
+class ListedUnit(Strict):
     id: UnitId
     name: Text = ""
     side: Name
@@ -141,7 +141,7 @@ class HexScenario(Scenario):
     rules: HexRules = HexRules()
     book: HexBook = HexBook()
     depots: dict[Name, Places] = Field(default_factory=dict)
-    units: tuple[UnitList, ...]
+    units: tuple[ListedUnit, ...]
 
     def models(self) -> Iterable[tuple[Where, str]]:
         return ((("units", number, "models"), model) for number, unit in enumerate(self.units) for model in unit.models)
@@ -149,7 +149,7 @@ class HexScenario(Scenario):
     def mistakes(self) -> Iterable[Problem]:
         yield from super().mistakes()
         yield from self._map_mistakes()
-        yield from taken((("units", number, "id"), unit.id) for number, unit in enumerate(self.units))
+        yield from repeated_ids((("units", number, "id"), unit.id) for number, unit in enumerate(self.units))
         occupied: dict[str, str] = {}
         for number, unit in enumerate(self.units):
             yield from self.no_side(("units", number, "side"), unit.side)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from bridge.campaign.front import Clash, Front
 from bridge.campaign.grid import hex_distance
-from bridge.campaign.hexes.scenario import HexBook, HexRules, HexScenario, UnitList
+from bridge.campaign.hexes.scenario import HexBook, HexRules, HexScenario, ListedUnit
 from bridge.i18n import Line
 
 ORDERS, COMBAT = "orders", "combat"
@@ -12,7 +12,7 @@ ORDERS, COMBAT = "orders", "combat"
 
 @dataclass(eq=False)
 class Unit:
-    listed: UnitList
+    listed: ListedUnit
     id: str
     name: str
     side: str
@@ -29,7 +29,7 @@ class Unit:
     spent: bool = False  # spending a supply point ends a unit's turn
 
     @classmethod
-    def muster(cls, listed: UnitList, rules: HexRules, book: HexBook) -> "Unit":
+    def from_list(cls, listed: ListedUnit, rules: HexRules, book: HexBook) -> "Unit":
         supply = rules.supply if listed.supply is None else listed.supply
         ranges = {"headquarters": rules.headquarters_range} | dict.fromkeys(book.guns, rules.artillery_range)
         return cls(
@@ -80,7 +80,7 @@ class HexFront(Front[HexScenario, Combat]):
         super().__init__(scenario, seed)
         self.map = scenario.map
         self.rules, self.book = scenario.rules, scenario.book
-        self.units = {listed.id: Unit.muster(listed, self.rules, self.book) for listed in scenario.units}
+        self.units = {listed.id: Unit.from_list(listed, self.rules, self.book) for listed in scenario.units}
         self.fortified = set(self.map.fortified)
         self.knowledge = {side: Knowledge(fortified=set(self.fortified)) for side in self.sides}
         self.to_play: list[str] = []  # the sides that have not finished their half of the turn

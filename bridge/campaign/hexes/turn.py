@@ -51,7 +51,7 @@ def _take_initiative(front: HexFront) -> None:
 
 
 def _play(front: HexFront, side: str) -> None:
-    book = front.books[side]
+    book = front.order_books[side]
     for key, order in sorted(book.items()):
         unit = front.units.get(order.unit)
         if not unit or unit.spent:
@@ -83,7 +83,7 @@ def _declare(front: HexFront, side: str, verb: str) -> list[Combat]:
         if order.place in front.enemy_hexes(side):
             strikers[order.place].append(unit)
         elif verb == "bombard" and not front.sees(side, order.place):
-            # Or guns would search the map for nothing.
+            # If this were free, guns could search the map for the enemy.
             unit.spend_supply()
             front.tell(side, "hexes.shells_nobody", unit=unit.name, place=order.place)
         else:
@@ -97,8 +97,8 @@ def _declare(front: HexFront, side: str, verb: str) -> list[Combat]:
 
 def _fight(front: HexFront, combats: list[Combat]) -> None:
     # All are assessed first: a headquarters that is driven off in one still counts in the others.
-    for combat, toll in [(combat, assess(front, combat, combat.result)) for combat in combats]:
-        conclude(front, combat, toll)
+    for combat, outcome in [(combat, assess(front, combat, combat.result)) for combat in combats]:
+        conclude(front, combat, outcome)
     front.look_around()
 
 
@@ -109,7 +109,7 @@ def _exploit(front: HexFront, attackers: list[Unit]) -> None:
 
 
 def _close_turn(front: HexFront) -> None:
-    front.clear_books()
+    front.clear_orders()
     for unit in front.units.values():
         served = front.in_command(unit) or unit.at in front.scenario.depots.get(unit.side, ())
         if served and not unit.spent and unit.supply < unit.full_supply and front.rules.resupply:

@@ -16,7 +16,7 @@ from bridge.rulesets.brothers_in_arms.air.tables import Aircraft
 from bridge.rulesets.brothers_in_arms.infantry import troops
 from bridge.rulesets.brothers_in_arms.infantry.actions import DiceAction, require_within
 from bridge.rulesets.brothers_in_arms.infantry.dice import Roller
-from bridge.rulesets.brothers_in_arms.infantry.limits import Allow, require_leave
+from bridge.rulesets.brothers_in_arms.infantry.limits import Allow, require_allowed
 from bridge.rulesets.brothers_in_arms.infantry.roster import SoldierSpec
 from bridge.rulesets.brothers_in_arms.infantry.soldiers import Squad
 from bridge.rulesets.brothers_in_arms.infantry.support import use_allowance
@@ -145,7 +145,7 @@ class AntiAircraft(DiceAction):
             raise refusal("too_few_machine_guns", least=least)
         step.say("air.machine_guns", count=guns, aircraft=aircraft.title, number=sortie.passes)
         if MASSED in sortie.fired_on_by:
-            require_leave(step, self.allow, line("foul.massed_again"))
+            require_allowed(step, self.allow, line("foul.massed_again"))
 
     def _fire_gun(self, step: Step, vehicle_id: str, sortie: Sortie, aircraft: Aircraft) -> None:
         gun = step.vehicle(vehicle_id)
@@ -174,7 +174,7 @@ def _bail_out(step: Step, roller: Roller, side: str, sortie: Sortie, aircraft: A
     ids = (f"{sortie.aircraft[:30]}-crew{f'-{number}' if number > 1 else ''}" for number in count(1))
     squad_id = next(one for one in ids if one not in step.state.units() and one not in step.state.hidden)
     crew = [SoldierSpec(role="pilot", rank=rank) for rank in aircraft.crew]
-    troops.enlist(step, squad := Squad.mustered(squad_id, aircraft.title, side, crew, step.setup.infantry))
+    troops.enlist(step, squad := Squad.from_specs(squad_id, aircraft.title, side, crew, step.setup.infantry))
     step.details["squad"] = squad_id
     for man in squad.men:
         throw = roller.throw(step.setup.air.bail_out_dice, line("throw.landing", who=man.name))

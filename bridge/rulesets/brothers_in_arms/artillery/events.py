@@ -12,7 +12,7 @@ from bridge.rulesets.brothers_in_arms.artillery.tables import BlastSource, blast
 from bridge.rulesets.brothers_in_arms.infantry import troops
 from bridge.rulesets.brothers_in_arms.infantry.actions import DiceAction, require_within
 from bridge.rulesets.brothers_in_arms.infantry.dice import Roller
-from bridge.rulesets.brothers_in_arms.infantry.limits import Allow, require_leave
+from bridge.rulesets.brothers_in_arms.infantry.limits import Allow, require_allowed
 from bridge.rulesets.brothers_in_arms.infantry.support import use_allowance
 from bridge.rulesets.brothers_in_arms.tanks.hits import inflict, nothing
 from bridge.rulesets.brothers_in_arms.terms import Count, Die, Metres, SoldierId
@@ -93,7 +93,7 @@ class Barrage(DiceAction):
         step.say("barrage.opens", side=step.setup.side_name(side), guns=self.guns)
         use_allowance(step, side, "barrages")
         if fired := step.state.salvos.get(side):
-            require_leave(step, self.allow, line("foul.salvos_left", n=table.salvos - fired))
+            require_allowed(step, self.allow, line("foul.salvos_left", n=table.salvos - fired))
         ruled_out = 0
         if not self.radio:
             throw = roller.throw(1, line("throw.signals"))
@@ -101,7 +101,7 @@ class Barrage(DiceAction):
         outer, inner = (roller.throw(1, line("throw.square", band=band)).total for band in ("outer", "inner"))
         if outer <= ruled_out:
             step.say("barrage.off_target", square=outer)
-        _fall(step, side, 1, outer if outer > ruled_out else None, inner)
+        _land_salvo(step, side, 1, outer if outer > ruled_out else None, inner)
 
 
 class Salvo(Action):
@@ -116,10 +116,10 @@ class Salvo(Action):
     def play(self, step: Step) -> None:
         if (fired := step.state.salvos.get(step.side(self.side))) is None:
             raise refusal("no_barrage", side=step.setup.side_name(self.side))
-        _fall(step, self.side, fired + 1, self.outer, self.inner)
+        _land_salvo(step, self.side, fired + 1, self.outer, self.inner)
 
 
-def _fall(step: Step, side: str, salvo: int, outer: int | None, inner: int) -> None:
+def _land_salvo(step: Step, side: str, salvo: int, outer: int | None, inner: int) -> None:
     table = step.setup.artillery
     # Not through `troops.soldier`, which would make this entry as secret as he is.
     observer = next((man for man in troops.all_men(step.state) if man.id == step.state.observers.get(side)), None)

@@ -20,7 +20,7 @@ def exposed_to(state: State, vehicle: Vehicle, blow: Blow) -> list[Soldier]:
 def burst_among(step: Step, vehicle_id: str, blow: Blow, dice: tuple[int, ...]) -> None:
     passengers = exposed_to(step.state, step.state.vehicles[vehicle_id], blow)
     explosion, roller = step.setup.explosions[blow.calibre], Roller(step, dice)
-    _flush_out(step, vehicle_id, passengers)
+    _reveal_squads(step, vehicle_id, passengers)
     for man in passengers:
         casualties.catch(step, roller, man.id, explosion, explosion.wounds_cm, cover=False)
     roller.finish()
@@ -39,7 +39,7 @@ def share_its_fate(step: Step, vehicle_id: str) -> None:
     vehicle = step.state.vehicles[vehicle_id]
     captured = vehicle.condition.fate == "captured"
     lost = [man for man in troops.men_in(step.state, vehicle_id) if man.is_on_field and man.rank != "horse"]
-    _flush_out(step, vehicle_id, lost)
+    _reveal_squads(step, vehicle_id, lost)
     for man in lost:
         if man.serving and vehicle.model.kind not in WORTH_THEIR_CREW:
             step.cancel_timer(man.cure)
@@ -50,7 +50,7 @@ def share_its_fate(step: Step, vehicle_id: str) -> None:
             casualties.take_prisoner(step, man)
 
 
-def _flush_out(step: Step, vehicle_id: str, men: list[Soldier]) -> None:
-    # Or a hit that everyone saw would become a secret.
+def _reveal_squads(step: Step, vehicle_id: str, men: list[Soldier]) -> None:
+    # An entry that names a hidden squad is secret, and everyone saw this hit.
     if vehicle_id not in step.state.hidden:
         secrets.reveal(step, [man.squad for man in men])

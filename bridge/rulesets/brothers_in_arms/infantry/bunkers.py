@@ -100,7 +100,7 @@ class BunkerHit(DiceAction):
             _put(step, bunker._replace(breached=True))
             step.say("bunker.breached")
         else:
-            _gut(step, bunker)
+            _destroy_all_inside(step, bunker)
 
     def _shell(self, step: Step, calibre: Calibre) -> Result:
         if self.shell == "he":
@@ -129,7 +129,7 @@ def _put(step: Step, bunker: Bunker) -> None:
     step.state.bunkers = {**step.state.bunkers, bunker.id: bunker}
 
 
-def _gut(step: Step, bunker: Bunker) -> None:
+def _destroy_all_inside(step: Step, bunker: Bunker) -> None:
     step.say("bunker.gutted")
     men = [man for man in troops.men_in(step.state, bunker.id) if man.is_on_field]
     guns = [gun for one in bunker.guns if (gun := step.state.vehicles.get(one)) and gun.is_target]

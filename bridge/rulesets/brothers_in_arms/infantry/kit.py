@@ -6,7 +6,7 @@ from bridge.engine import secrets
 from bridge.errors import Refused, refusal
 from bridge.i18n import Line, line
 from bridge.rulesets.brothers_in_arms.infantry import troops
-from bridge.rulesets.brothers_in_arms.infantry.limits import require_leave
+from bridge.rulesets.brothers_in_arms.infantry.limits import require_allowed
 from bridge.rulesets.brothers_in_arms.infantry.soldiers import Soldier, Squad
 from bridge.rulesets.brothers_in_arms.infantry.state import State, Step
 from bridge.rulesets.brothers_in_arms.infantry.tables import Infantry
@@ -52,7 +52,7 @@ def use(
             open_fire(step, man.id)
         step.say("anti_tank.by" if len(able) == 1 else "kit.unnamed", man=man.name)
     else:
-        require_leave(step, allow, line("foul.nobody_has", weapon=next(iter(items))))
+        require_allowed(step, allow, line("foul.nobody_has", weapon=next(iter(items))))
         return None
     for item, count in items.items():
         spend(step, man, item, count)
@@ -96,7 +96,7 @@ def _use_one_load(step: Step, items: Mapping[str, int], against: Collection[str]
         if (weapon := step.setup.infantry.weapons.get(item)) and weapon.rounds is not None:
             key = item, frozenset(against)
             if (used := step.state.unowned_rounds.get(key, 0) + count) > weapon.rounds:
-                require_leave(step, allow, line("foul.past_one_load", weapon=item, rounds=weapon.rounds))
+                require_allowed(step, allow, line("foul.past_one_load", weapon=item, rounds=weapon.rounds))
             step.state.unowned_rounds = {**step.state.unowned_rounds, key: used}
 
 

@@ -12,7 +12,7 @@ from bridge.rulesets.brothers_in_arms.infantry.state import Step
 Allow = Annotated[StrictBool | None, Field(description="The referee's answer, where it asks whether it counts.")]
 
 
-def require_leave(step: Step, allow: bool | None, reason: Line) -> None:
+def require_allowed(step: Step, allow: bool | None, reason: Line) -> None:
     """Goes on only once the referee has allowed it. Until then the entry has no effect."""
     if allow is None:
         step.needs, step.lines = "allow", [line("dice.waiting", do=step.do), reason, line("ask.allow")]

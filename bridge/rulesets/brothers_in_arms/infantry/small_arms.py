@@ -12,7 +12,7 @@ from bridge.i18n import line
 from bridge.rulesets.brothers_in_arms.infantry import casualties, kit, troops
 from bridge.rulesets.brothers_in_arms.infantry.actions import AtMen, Targets, say_first
 from bridge.rulesets.brothers_in_arms.infantry.dice import Roller
-from bridge.rulesets.brothers_in_arms.infantry.limits import Allow, require_leave
+from bridge.rulesets.brothers_in_arms.infantry.limits import Allow, require_allowed
 from bridge.rulesets.brothers_in_arms.infantry.soldiers import Soldier
 from bridge.rulesets.brothers_in_arms.infantry.state import Step
 from bridge.rulesets.brothers_in_arms.infantry.tables import MACHINE_GUN, SmallArm
@@ -94,7 +94,7 @@ class Fire(Shooting):
         since_ms = now_ms - step.setup.timing.engagement_ms
         others = [(one, at_ms) for one, at_ms in man.fired_on_by if one != shooter.id and at_ms >= since_ms]
         if len(others) >= most and man.is_on_field:
-            require_leave(step, self.allow, line("foul.crowded_man", man=man.name, most=most))
+            require_allowed(step, self.allow, line("foul.crowded_man", man=man.name, most=most))
         troops.put(step, man._replace(fired_on_by=(*others, (shooter.id, now_ms))))
 
     def _manner(self, man: Soldier, arm: SmallArm, *, burst: bool) -> tuple[str, Sequence[Band]]:

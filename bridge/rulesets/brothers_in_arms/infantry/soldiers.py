@@ -56,20 +56,22 @@ class Squad(NamedTuple):
 
     @classmethod
     def declared(cls, squad_id: str, spec: SquadFields, infantry: Infantry) -> "Squad":
-        return cls.mustered(squad_id, label(squad_id, spec.name), spec.side, spec.soldiers, infantry)
+        return cls.from_specs(squad_id, label(squad_id, spec.name), spec.side, spec.soldiers, infantry)
 
     @classmethod
-    def crewing(cls, vehicle: Vehicle, infantry: Infantry) -> "Squad":
+    def crew_of(cls, vehicle: Vehicle, infantry: Infantry) -> "Squad":
         """The men of an open vehicle, and its horses. They go by its id."""
         model = vehicle.model
         crew = SoldierSpec(role="driver" if model.gun == "none" else "gunner", rank=model.crew_rank)
         specs = [crew] * model.crew + [SoldierSpec(rank="horse")] * model.horses
-        squad = cls.mustered(vehicle.id, vehicle.name, vehicle.side, specs, infantry)
+        squad = cls.from_specs(vehicle.id, vehicle.name, vehicle.side, specs, infantry)
         fate: Fate | None = "dead" if vehicle.spec.damage and vehicle.spec.damage >= model.strength else None
         return squad._replace(men=tuple(man._replace(aboard=vehicle.id, serving=True, fate=fate) for man in squad.men))
 
     @classmethod
-    def mustered(cls, squad_id: str, name: str, side: str, specs: Iterable[SoldierSpec], infantry: Infantry) -> "Squad":
+    def from_specs(
+        cls, squad_id: str, name: str, side: str, specs: Iterable[SoldierSpec], infantry: Infantry
+    ) -> "Squad":
         men = []
         for number, spec in enumerate((one for one in specs for _ in range(one.count)), 1):
             role = infantry.roles[spec.role]

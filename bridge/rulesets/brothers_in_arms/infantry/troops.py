@@ -16,7 +16,7 @@ def find_squad(state: State, squad_id: str) -> Squad | None:
     if found := state.squads.get(squad_id):
         return found
     vehicle = state.vehicles.get(squad_id)
-    return Squad.crewing(vehicle, state.setup.infantry) if vehicle and vehicle.model.kind != "tank" else None
+    return Squad.crew_of(vehicle, state.setup.infantry) if vehicle and vehicle.model.kind != "tank" else None
 
 
 def all_squads(state: State) -> Iterator[Squad]:
