@@ -3,7 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from firmware.codes import BURST_MS
+from tankbridge._apart import own
+
+with own("firmware"):
+    from firmware.codes import BURST_MS
+
 
 Settings = dict[str, Any]
 SEVEN_ZONES = ("track_left", "track_right", "hull_front", "hull_side", "engine", "turret", "belly")

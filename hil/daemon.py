@@ -8,11 +8,12 @@ import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from os import environ
+from os import environ, pathsep
 from pathlib import Path
 
 from hil.builds import Broker
 from hil.referee import Referee
+from tankbridge._apart import ROOT
 
 _PATIENCE_S = 60
 
@@ -22,15 +23,15 @@ class Daemon:
 
     def __init__(
         self,
-        data: Path,
-        match_file: Path | None = None,
+        data: Path | str,
+        match_file: Path | str | None = None,
         *,
         serial: Sequence[str] = (),
         mqtt: str = "embedded:0",
-        program: Sequence[str] = (sys.executable, "-m", "bridge"),
+        program: Sequence[str] = (sys.executable, "-P", "-m", "bridge"),
     ) -> None:
-        self.data = data
-        self.log = data.with_name(f"{data.name}.log")
+        self.data = Path(data).absolute()
+        self.log = self.data.with_name(f"{self.data.name}.log")
         self.token = secrets.token_hex(16)
         self.url = "http://127.0.0.1:0"
         self.mqtt_port: int | None = None
@@ -76,9 +77,15 @@ class Daemon:
         logins = {}
         for board in boards:
             command = [*self._program, "credentials", board, f"--data={self.data}"]
-            login = json.loads(await asyncio.to_thread(subprocess.check_output, command, text=True))
+            printed = await asyncio.to_thread(subprocess.check_output, command, env=self._environment(), text=True)
+            login = json.loads(printed)
             logins[board] = (login["username"], login["password"])
         return Broker("127.0.0.1", self.mqtt_port, logins)
+
+    def _environment(self) -> dict[str, str]:
+        """With `-P`, this path keeps a project's own `bridge` from being run as the daemon."""
+        path = pathsep.join(filter(None, [str(ROOT), environ.get("PYTHONPATH")]))
+        return environ | {"TANKBRIDGE_TOKEN": self.token, "PYTHONPATH": path}
 
     def _spawn(self) -> subprocess.Popen[bytes]:
         (self.data / "running.json").unlink(missing_ok=True)  # a killed daemon leaves it behind
@@ -90,5 +97,5 @@ class Daemon:
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                env=environ | {"TANKBRIDGE_TOKEN": self.token},
+                env=self._environment(),
             )

@@ -15,6 +15,7 @@ from hil.board import Board
 from hil.builds import Settings
 from hil.ports import Port, PtyPort, SocketPort
 
+POLL_S = 0.02
 _LONGEST_SLICE_MS = 100
 # On a disk, each write to a board's flash holds the whole field up for milliseconds.
 _MEMORY = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
@@ -32,6 +33,7 @@ class Field:
         self._cleanup = ExitStack()
         self._began_s: dict[str, float] = {}
         self._ports = 0
+        self._joins: list[_Join] = []
 
     async def __aenter__(self) -> Self:
         self._folder = Path(
@@ -89,9 +91,16 @@ class Field:
             if result:
                 return result
             if time.monotonic() > deadline_s:
-                errors = "".join(f"\n{name}: {board.error}" for name, board in self.boards.items() if board.error)
-                raise TimeoutError(f"it did not happen within {timeout_s} s{errors}")
-            await asyncio.sleep(0.02)
+                raise self.timed_out(timeout_s)
+            await asyncio.sleep(POLL_S)
+
+    def timed_out(self, timeout_s: float) -> TimeoutError:
+        errors = "".join(f"\n{name}: {board.error}" for name, board in self.boards.items() if board.error)
+        return TimeoutError(f"it did not happen within {timeout_s} s{errors}")
+
+    def join(self, one: Port, other: Port) -> None:
+        """From now on, what is written to either is read from the other."""
+        self._joins += [_Join(one, other), _Join(other, one)]
 
     def _behind_ms(self, board: Board) -> int:
         return int((self.clock_s() - self._began_s[board.name]) * 1000) - board.now_us // 1000
@@ -105,4 +114,16 @@ class Field:
                 else:
                     board.run(min(behind_ms, 1000), _LONGEST_SLICE_MS)
                 await asyncio.sleep(0)
+            for join in self._joins:
+                join.carry()
             await asyncio.sleep(self.step_ms / 1000)
+
+
+class _Join:
+    def __init__(self, source: Port, sink: Port) -> None:
+        self._source, self._sink = source, sink
+        self._waiting = b""
+
+    def carry(self) -> None:
+        if waiting := self._waiting or self._source.read():
+            self._waiting = waiting[self._sink.write(waiting) :]

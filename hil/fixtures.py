@@ -1,18 +1,26 @@
-"""pytest fixtures. Use them with `pytest_plugins = ["hil.fixtures"]`, or `pytest -p hil.fixtures`."""
+"""pytest fixtures, for tests that are async and tests that are not. `tankbridge.harness` offers them too."""
 
+import inspect
 from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pytest
-import pytest_asyncio
 
 from hil.board import Board
 from hil.builds import Settings, build
 from hil.daemon import Daemon
 from hil.field import Field
+from hil.plain import Plain, beside, on_a_thread
 from hil.ports import Air, Port, Probe
 from hil.referee import Referee, State
+
+try:
+    from pytest_asyncio import fixture as async_fixture
+except ImportError:  # `_WithoutAsyncio` then takes the place of these fixtures
+    from pytest import fixture as async_fixture  # type: ignore[no-redef]  # noqa: PT013
 
 
 class Arena:
@@ -27,6 +35,12 @@ class Arena:
     def serial_port(self) -> Port:
         """A new place on the serial line that the daemon listens to, for a board of your own."""
         return self._air.join()
+
+    def serial_device(self) -> str:
+        """The same, as a name that pyserial or another program can open."""
+        port = self.field.serial_port()
+        self.field.join(port, self.serial_port())
+        return port.name
 
     async def enlist(self, name: str, model: str = "sherman-m4a1", side: str = "allies") -> None:
         """Adds a vehicle whose board has the same name."""
@@ -74,14 +88,8 @@ class Arena:
         await self.until(all_confirm)
 
 
-@pytest_asyncio.fixture
-async def field() -> AsyncIterator[Field]:
-    async with Field() as field:
-        yield field
-
-
-@pytest_asyncio.fixture
-async def arena(field: Field, tmp_path: Path) -> AsyncIterator[Arena]:
+@asynccontextmanager
+async def _arena(field: Field, tmp_path: Path) -> AsyncIterator[Arena]:
     port = field.serial_port()
     match_file = tmp_path / "arena.toml"
     match_file.write_text('[rules]\nmoving_die = "off"\n')  # so that no test hangs on a die
@@ -92,6 +100,44 @@ async def arena(field: Field, tmp_path: Path) -> AsyncIterator[Arena]:
             yield Arena(field, daemon, referee, Air(port))
     finally:
         await daemon.stop()
+
+
+@async_fixture
+async def field(request: pytest.FixtureRequest) -> AsyncIterator[Field | Plain]:
+    # While a plain test runs, pytest-asyncio's loop does not, and no board on it would live.
+    if inspect.iscoroutinefunction(request.function):
+        async with Field() as field:
+            yield field
+    else:
+        with on_a_thread(Field()) as plain:
+            yield plain
+
+
+@async_fixture
+async def arena(field: Field | Plain, tmp_path: Path) -> AsyncIterator[Arena | Plain]:
+    if isinstance(field, Plain):
+        with beside(field, partial(_arena, tmp_path=tmp_path)) as plain:
+            yield plain
+    else:
+        async with _arena(field, tmp_path) as arena:
+            yield arena
+
+
+class _WithoutAsyncio:
+    @pytest.fixture
+    def field(self) -> Iterator[Plain]:
+        with on_a_thread(Field()) as plain:
+            yield plain
+
+    @pytest.fixture
+    def arena(self, field: Plain, tmp_path: Path) -> Iterator[Plain]:
+        with beside(field, partial(_arena, tmp_path=tmp_path)) as plain:
+            yield plain
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if not any(map(config.pluginmanager.hasplugin, ("asyncio", "pytest_asyncio.plugin"))):
+        config.pluginmanager.register(_WithoutAsyncio())
 
 
 @pytest.fixture

@@ -3,10 +3,14 @@
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 
-from firmware import codes
-from firmware.edges import TICKS_MASK
-from firmware.sensing import Sensing
-from firmware.shapes import BREAK_US, LONGEST_US, Shape, shapes
+from tankbridge._apart import own
+
+with own("firmware"):
+    from firmware import codes
+    from firmware.edges import TICKS_MASK
+    from firmware.sensing import Sensing
+    from firmware.shapes import BREAK_US, LONGEST_US, Shape, shapes
+
 
 _STRETCH_US = 50
 _IDLE_US = 100_000

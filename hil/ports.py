@@ -7,7 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol
 
-from firmware.framing import Deframer, frame
+from tankbridge._apart import own
+
+with own("firmware"):
+    from firmware.framing import Deframer, frame
+
 
 _READ_BYTES = 4096
 

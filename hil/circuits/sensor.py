@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from random import Random
 
-from firmware import codes
 from hil.circuits.spice import Parts, lit_spans_s, piecewise, simulate, values
 from hil.light import decode
+from tankbridge._apart import own
+
+with own("firmware"):
+    from firmware import codes
 
 # What makers sell under each class's limit, which is 0.39 and 1 mW.
 CLASS_1_MW, CLASS_2_MW = 0.3, 0.8

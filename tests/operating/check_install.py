@@ -19,7 +19,7 @@ from urllib.request import ProxyHandler, build_opener
 from tests.support.tools import ROOT, need
 from tests.workshop.usb_pico import UsbPico
 
-PACKAGES = ("bridge", "firmware", "hil")
+PACKAGES = ("bridge", "firmware", "hil", "tankbridge")
 DEFAULT_WAYS = ("pip-wheel", "uv-git")
 PATIENCE_S = 90
 

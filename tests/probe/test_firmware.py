@@ -156,7 +156,7 @@ async def test_the_manual_s_commands_pass_the_firmware_on_a_port_and_a_broker_an
     port, [number], login = field.serial_port(), free_ports(1), DataFolder(tmp_path).board_login("wifi")
     wired = field.add(build("wired"), port)
     wifi = field.add(build("wifi", broker=Broker("127.0.0.1", number, {"wifi": (login.username, login.password)})))
-    near, far, carry = null_modem(field)
+    near, far = null_modem(field)
     with whole_board(tmp_path, far) as homemade:
         runs = asyncio.gather(
             command("probe", port.name, hit=lambda: wired.shine("turret", shot())),
@@ -165,7 +165,7 @@ async def test_the_manual_s_commands_pass_the_firmware_on_a_port_and_a_broker_an
             ),
             command("probe", near, hit=lambda: homemade.stdin.write("turret\n")),
         )
-        await field.until(lambda: carry() or runs.done(), timeout_s=120)
+        await field.until(runs.done, timeout_s=120)
     for (code, shown), count in zip(runs.result(), (12, 11, 12), strict=True):
         assert (code, f"{count} of {count} checks passed" in shown) == (0, True), shown
 

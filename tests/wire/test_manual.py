@@ -13,7 +13,6 @@ from bridge.wire import messages
 from bridge.wire.framing import Deframer, frame
 from bridge.wire.messages import KINDS, acknowledgement, encode, parse_uplink
 from hil.fixtures import field  # noqa: F401
-from hil.ports import Air
 from tests.support.manual import examples, languages, page, rows
 from tests.support.tools import need
 from tests.support.waiting import until
@@ -85,24 +84,18 @@ def whole_board(folder, port):
 
 
 def null_modem(field):  # noqa: F811
-    """The names of a line's two ends, and a function that carries what is waiting."""
+    """The names of a line's two ends."""
     near, far = field.serial_port(), field.serial_port()
-    modem = Air(far).join()
-
-    def carry():
-        modem.write(near.read())
-        near.write(modem.read())
-
-    return near.name, far.name, carry
+    field.join(near, far)
+    return near.name, far.name
 
 
 async def test_the_whole_board_is_bound_by_the_match_file_scores_and_stops(bridge, field, tmp_path):  # noqa: F811
-    near, far, carry = null_modem(field)
+    near, far = null_modem(field)
     await bridge.start(tomllib.loads(examples(PAGE, "toml")[0]), serial=[near])
     await bridge.command("start")
 
     async def state_with(holds):
-        carry()
         return holds(await bridge.state())
 
     with whole_board(tmp_path, far) as board:
