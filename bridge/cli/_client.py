@@ -29,16 +29,16 @@ class Client:
     def __init__(self, url: str, *, token: str | None = None, language: str = "en") -> None:
         self.url = origin(url)
         self.language = language
-        self.has_token = bool(token)
+        self.patience_s: float = SILENCE_S
         self._token = token
         # An office's proxy settings must not send a request for the tent's Wi-Fi to the internet.
         self._opener = build_opener(ProxyHandler({}))
 
-    def get(self, path: str, *, timeout_s: float = SILENCE_S, **query: object) -> Any:
+    def get(self, path: str, *, timeout_s: float | None = None, **query: object) -> Any:
         with self._open(path, query, None, timeout_s) as reply:
             return json.load(reply)
 
-    def post(self, path: str, body: object, *, timeout_s: float = SILENCE_S, **query: object) -> Any:
+    def post(self, path: str, body: object, *, timeout_s: float | None = None, **query: object) -> Any:
         with self._open(path, query, json.dumps(body).encode(), timeout_s) as reply:
             return json.load(reply)
 
@@ -56,14 +56,14 @@ class Client:
                     yield name, json.loads(value)
 
     def _open(
-        self, path: str, query: dict[str, object], body: bytes | None = None, timeout_s: float = SILENCE_S
+        self, path: str, query: dict[str, object], body: bytes | None = None, timeout_s: float | None = None
     ) -> HTTPResponse:
         given = {key: value for key, value in query.items() if value is not None} | {"lang": self.language}
         request = Request(f"{self.url}{path}?{urlencode(given)}", body, {"Content-Type": "application/json"})
         if self._token:
             request.add_unredirected_header("Authorization", f"Bearer {self._token}")
         try:
-            reply: HTTPResponse = self._opener.open(request, timeout=timeout_s)
+            reply: HTTPResponse = self._opener.open(request, timeout=timeout_s or self.patience_s)
         except HTTPError as error:
             with error:
                 if error.headers.get_content_type() != "application/json":

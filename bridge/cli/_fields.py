@@ -12,6 +12,8 @@ from bridge.schema import fold, quote
 
 TRUTHS = dict.fromkeys(("yes", "on", "true", "sì", "si"), True) | dict.fromkeys(("no", "off", "false"), False)
 NOTHING = "none"
+# The fields in which a vehicle may be called by its name, since no screen shows its id.
+NAMING_VEHICLES = ("vehicle", "target", "shooter", "into", "units", "guns", "side")
 PLACEHOLDERS = {"integer": "N", "number": "N", "boolean": "yes|no"}
 
 
@@ -96,6 +98,23 @@ class Field(NamedTuple):
 
 def field_name(written: str) -> str:
     return str(fold(written)).replace("-", "_")
+
+
+def command_name(written: str) -> str:
+    """As help spells it."""
+    return field_name(written).replace("_", "-")
+
+
+def with_ids(fields: Mapping[str, Any], state: Mapping[str, Any]) -> dict[str, Any]:
+    """With each vehicle's id in place of its name."""
+    vehicles = state["vehicles"]
+    ids = {fold(one["name"]): key for key, one in vehicles.items()} | {key: key for key in vehicles}
+
+    def called(value: Any) -> Any:
+        return list(map(called, value)) if isinstance(value, list) else ids.get(fold(value), value)
+
+    naming = NAMING_VEHICLES if state["free_for_all"] else set(NAMING_VEHICLES) - {"side"}
+    return {name: called(value) if name in naming else value for name, value in fields.items()}
 
 
 @cache

@@ -49,7 +49,7 @@ Url = Annotated[
         help="The referee's address of another computer's bridge; or its page's, with TANKBRIDGE_TOKEN set.",
     ),
 ]
-Language = Annotated[str, typer.Option("--lang", metavar="CODE", help="The language of the log.")]
+Language = Annotated[str, typer.Option("--lang", metavar="CODE", help="The language: en or it.")]
 MatchKey = Annotated[
     str | None, typer.Option("--match", metavar="KEY", help="A past match, by its key in `tankbridge matches`.")
 ]

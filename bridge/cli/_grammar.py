@@ -12,7 +12,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from bridge.cli._answers import read_answer
-from bridge.cli._fields import TRUTHS, Field, field_name, fields_of
+from bridge.cli._errands import ERRANDS
+from bridge.cli._fields import TRUTHS, Field, command_name, field_name, fields_of, with_ids
 from bridge.engine.corrections import Amend
 from bridge.engine.facts import Command
 from bridge.errors import BadInput
@@ -22,8 +23,6 @@ from bridge.schema import fold, quote, unknown
 ENTRY = Field("entry", "string", "Its id, as `tankbridge log` shows it.", required=True)
 ANSWER = Field("answer", "string", "One of those that `tankbridge log --questions` offers.", required=True)
 ANSWER_HELP = "Answers an open question."
-# The fields in which a vehicle may be called by its name, since no screen shows its id.
-NAMING_VEHICLES = ("vehicle", "target", "shooter", "into", "units", "guns", "side")
 FLAG = re.compile(r"--([^=]+)(?:=(.*))?", re.DOTALL)
 
 # A vehicle that is added is given its id, not called by it.
@@ -40,13 +39,16 @@ def summaries(game: str) -> dict[str, str]:
     """What each command does, by its name as it is typed."""
     described = {do: " ".join((inspect.getdoc(kind) or "").split()) for do, kind in commands_of(game).items()}
     described |= {"answer": ANSWER_HELP, "halt": "The emergency stop."}
-    return {do.replace("_", "-"): described[do] for do in sorted(described)}
+    described |= {name: errand.about for name, errand in ERRANDS.items()}
+    return {command_name(do): described[do] for do in sorted(described)}
 
 
 def form_of(game: str, written: str) -> list[Field]:
     """A command's fields. Those that follow its name come first."""
     if (do := field_name(written)) == "answer":
         return [ENTRY, ANSWER]
+    if do == "halt" or command_name(do) in ERRANDS:
+        return []
     if do not in (commands := commands_of(game)):
         other = next((name for name in RULESETS if do in commands_of(name)), None)
         mistake = unknown("command", written, summaries(game))
@@ -62,10 +64,12 @@ def form_of(game: str, written: str) -> list[Field]:
 
 
 def usage(game: str, written: str) -> str:
+    if errand := ERRANDS.get(command_name(written)):
+        return errand.usage
     form = form_of(game, written)
     needed = ["on|off" if one.type == "boolean" else one.name.upper() for one in form if one.required]
     more = ["--FIELD VALUE..."] if field_name(written) == Amend.do else []
-    return " ".join([field_name(written).replace("_", "-"), *needed, *more])
+    return " ".join([command_name(written), *needed, *more])
 
 
 def amendable_fields(game: str, entry: Mapping[str, Any]) -> dict[str, Field]:
@@ -89,17 +93,6 @@ def read_command(
         changes = read_answer(fields["answer"], entry_of(fields["entry"]), state)
         return {"do": Amend.do, "entry": fields["entry"], "set": changes}
     return {"do": do} | (fields if do == _ADDS_A_VEHICLE else with_ids(fields, state))
-
-
-def with_ids(fields: Mapping[str, Any], state: Mapping[str, Any]) -> dict[str, Any]:
-    vehicles = state["vehicles"]
-    ids = {fold(one["name"]): key for key, one in vehicles.items()} | {key: key for key in vehicles}
-
-    def called(value: Any) -> Any:
-        return list(map(called, value)) if isinstance(value, list) else ids.get(fold(value), value)
-
-    naming = NAMING_VEHICLES if state["free_for_all"] else set(NAMING_VEHICLES) - {"side"}
-    return {name: called(value) if name in naming else value for name, value in fields.items()}
 
 
 def _read_amendment(

@@ -1,4 +1,4 @@
-"""Where a command's file or table goes, and in which form and language."""
+"""Where a command's file or table goes, and in which form."""
 
 import sys
 from collections.abc import Collection, Sequence
@@ -7,24 +7,17 @@ from typing import Annotated
 
 import typer
 
+from bridge.cli._referee import printable
 from bridge.errors import BadInput
-from bridge.i18n import languages
 from bridge.schema import fold, unknown
 
 Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="By default stdout.")]
-Language = Annotated[str, typer.Option("--lang", metavar="LANGUAGE", help="en or it.")]
 
 
 def chosen_format(form: str | None, output: Path | None, known: Collection[str], default: str) -> str:
     if (form := fold(form or (output and output.suffix[1:]) or default)) not in known:
         raise BadInput(f"--format: {unknown('format', form, known)}")
     return str(form)
-
-
-def chosen_language(language: str) -> str:
-    if (language := fold(language)) not in languages():
-        raise BadInput(f"--lang: {unknown('language', language, languages())}")
-    return str(language)
 
 
 def write(content: bytes, output: Path | None) -> None:
@@ -39,8 +32,3 @@ def print_table(rows: Sequence[Sequence[object]]) -> None:
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         typer.echo("  ".join(map(str.ljust, row, widths)).rstrip())
-
-
-def printable(text: str) -> str:
-    """Users' text must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -15,6 +15,8 @@ from bridge.i18n import DEFAULT_LANGUAGE, languages, line
 
 ATTEMPTS = 3
 RETRY_S = 0.3
+# A past match is read by a process that may have to start first, on a small and busy computer.
+PAST_MATCH_PATIENCE_S = 60
 REFUSALS = (409, 503)
 JOINERS = "\u200c\u200d"  # invisible, but part of the spelling of Persian and the Indic scripts
 

@@ -64,7 +64,7 @@ def stop_report(state: Mapping[str, Any], shorten: Callable[[str], str] = str) -
     names = {key: [carriers.get(board, board) for board in listed] for key, listed in boards.items()}
     names["unstoppable"] = [vehicles[one]["name"] for one in halt["unstoppable"] if one in vehicles]
     named = [
-        line(f"ui.halt.{key}", names=tuple(map(shorten, names[key])))
+        line(f"ui.halt.{key}", names=tuple(map(shorten, sorted(names[key]))))
         for key in ("unconfirmed", "silent", "unstoppable", "simulated")
         if names[key]
     ]

@@ -1,22 +1,21 @@
 """`tankbridge do`: any of the referee's commands, in words."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from bridge.cli._client import Client
-from bridge.cli._fields import field_name
+from bridge.cli._client import UNREACHABLE, Client
+from bridge.cli._errands import ERRANDS
+from bridge.cli._fields import command_name
 from bridge.cli._flags import Data, Language, MatchKey, Url
 from bridge.cli._grammar import form_of, read_command, summaries, usage
 from bridge.cli._lines import entry_lines, headline
-from bridge.cli._referee import explaining, find_bridge, give, printable
+from bridge.cli._referee import PAST_MATCH_PATIENCE_S, explaining, find_bridge, give, printable
 from bridge.cli._stop import stop_everything
 from bridge.errors import BadInput
-from bridge.files import load_toml
 from bridge.i18n import DEFAULT_LANGUAGE, line, say
-from bridge.rulesets import RULESETS, MatchFile
+from bridge.rulesets import RULESETS
 from bridge.schema import unknown
 
 EXAMPLES = (
@@ -30,16 +29,13 @@ EXAMPLES = (
 )
 # The words after the command's name are its own, and so is --help.
 SETTINGS = {"ignore_unknown_options": True, "help_option_names": []}
-# What the API does on routes of its own: how each is typed, and what it does.
-BESIDE_THE_RULES = {
-    "open": ("open MATCH.toml", "Opens a new match from a file. The one in play is kept as it stands."),
-    "take-over": ("take-over [BOARD...]", "Takes over the boards that play for another data folder, or those named."),
-}
 
 
 def do(
     context: typer.Context,
-    words: Annotated[list[str] | None, typer.Argument(metavar="COMMAND [FIELD...]", show_default=False)] = None,
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="WORDS", help="A command from the lists below, and its fields.")
+    ] = None,
     match: MatchKey = None,
     preview: Annotated[bool, typer.Option("--preview", help="Show what it would change, and store nothing.")] = False,
     ago_s: Annotated[
@@ -61,16 +57,18 @@ def do(
     if wants_help or not words:
         typer.echo(_help_of(context, words[0]) if words else _overview(context))
         raise typer.Exit(0 if wants_help else 2)
-    name = field_name(words[0]).replace("_", "-")
-    if name in ("halt", *BESIDE_THE_RULES) and (preview or ago_s is not None or entry_id or match):
+    name = command_name(words[0])
+    if name in ("halt", *ERRANDS) and (preview or ago_s is not None or entry_id or match):
         raise BadInput(f"{name} takes no --preview, --ago, --id or --match: leave that out")
     if name == "halt":
         if [word.lower() for word in words[1:]] not in ([], ["on"], ["--on"]):
             raise BadInput("write `tankbridge halt` to stop the tanks, and `tankbridge halt --release` to free them")
         raise typer.Exit(stop_everything(url, data, lang))
     with explaining(client := find_bridge(url, data, lang)):
-        if name in BESIDE_THE_RULES:
-            told = _open(client, words[1:]) if name == "open" else _take_over(client, words[1:])
+        if match or preview:
+            client.patience_s = PAST_MATCH_PATIENCE_S
+        if name in ERRANDS:
+            told = [say([one], client.language) for one in ERRANDS[name].run(client, words[1:])]
         else:
             told = _command(client, words, match, entry_id, ago_s, preview=preview)
     return typer.echo("\n".join(map(printable, told)))
@@ -89,30 +87,18 @@ def _command(
         trial = client.post("/api/preview", command, match=match, at_ms=at_ms)
         shown = [text for entry in trial["entries"] for text in entry_lines(entry, trial["state"], client.language)]
         return [*shown, headline(trial["state"]), say([line("terminal.previewed")], client.language)]
-    entries = [entry_of(give(client, command, match=match, at_ms=at_ms, seen=state["seen"]))]
-    if command["do"] in ("amend", "void"):
-        entries.append(entry_of(command["entry"]))
-    state = client.get("/api/state", match=match)
+    entry_id = give(client, command, match=match, at_ms=at_ms, seen=state["seen"])
+    try:
+        entries = [entry_of(key) for key in (entry_id, command.get("entry")) if key]
+        state = client.get("/api/state", match=match)
+    except UNREACHABLE:  # it has been entered all the same, and must not be given again
+        return [say([line("ui.sent.stored", what=entry_id)], client.language)]
     return [*(text for entry in entries for text in entry_lines(entry, state, client.language)), headline(state)]
-
-
-def _open(client: Client, words: Sequence[str]) -> list[str]:
-    if len(words) != 1:
-        raise BadInput(f"write `{BESIDE_THE_RULES['open'][0]}`")
-    setup = load_toml(Path(words[0]), MatchFile).root
-    client.post("/api/matches", setup.as_file() | {"seed": setup.seed}, replaces=client.get("/api/state")["match"])
-    return [headline(client.get("/api/state"))]
-
-
-def _take_over(client: Client, boards: Sequence[str]) -> list[str]:
-    taken = client.post("/api/take-over", {"boards": boards or None})["boards"]
-    lines = [line("notice.taken_over", board=board) for board in taken] or [line("terminal.none_foreign")]
-    return [say([one], client.language) for one in lines]
 
 
 def _overview(context: typer.Context) -> str:
     by_game, page = {game: summaries(game) for game in RULESETS}, context.make_formatter()
-    shared = {name: about for name, (_, about) in BESIDE_THE_RULES.items()} | {
+    shared = {
         name: about
         for name, about in next(iter(by_game.values())).items()
         if all(others.get(name) == about for others in by_game.values())
@@ -130,25 +116,18 @@ def _overview(context: typer.Context) -> str:
 
 
 def _help_of(context: typer.Context, written: str) -> str:
-    name, page = field_name(written).replace("_", "-"), context.make_formatter()
-    if name in BESIDE_THE_RULES:
-        return "Usage: tankbridge do {}\n\n  {}".format(*BESIDE_THE_RULES[name])
-    if name == "halt":
-        return "Usage: tankbridge halt [--release]"
-    if not (games := [game for game in RULESETS if name in summaries(game)]):
-        raise BadInput(
-            unknown("command", written, [*BESIDE_THE_RULES, *(one for game in RULESETS for one in summaries(game))])
-        )
-    is_alike = all(
-        (form_of(game, name), summaries(game)[name]) == (form_of(games[0], name), summaries(games[0])[name])
-        for game in games
-    )
+    name, page = command_name(written), context.make_formatter()
+    about = {game: summaries(game) for game in RULESETS}
+    if not (games := [game for game in RULESETS if name in about[game]]):
+        raise BadInput(unknown("command", written, [one for names in about.values() for one in names]))
+    is_alike = all(form_of(game, name) == form_of(games[0], name) for game in games)
+    is_alike &= len({about[game][name] for game in games}) == 1
     for game in games[:1] if is_alike else games:
         where = "" if is_alike and len(games) == len(RULESETS) else f"   (in {game})"
         page.write_paragraph()
         page.write(f"Usage: tankbridge do {usage(game, name)}{where}\n\n")
         with page.indentation():
-            page.write_text(summaries(game)[name])
+            page.write_text(about[game][name])
             if form := form_of(game, name):
                 page.write_paragraph()
                 page.write_dl(

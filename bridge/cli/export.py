@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from bridge.app.folder import DataFolder
-from bridge.cli._flags import Data
-from bridge.cli._output import Language, Output, chosen_format, chosen_language, write
+from bridge.cli._flags import Data, Language
+from bridge.cli._output import Output, chosen_format, write
+from bridge.cli._referee import known_language
 from bridge.club import naming
 from bridge.errors import BadInput
 from bridge.exports.formats import FORMATS
@@ -36,7 +37,7 @@ def export(
     journal = Journal(DataFolder(data).path)
     if list_matches:
         return _list(journal, referee=not public)
-    form, language = chosen_format(form, output, FORMATS, "json"), chosen_language(language)
+    form, language = chosen_format(form, output, FORMATS, "json"), known_language(language)
     record, evidence = journal.record_with_evidence(journal.find(match))
     names = journal.club.read().drivers.name_of
     report = naming.in_record(record, names).seen_by(referee=not public)

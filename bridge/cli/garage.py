@@ -9,8 +9,9 @@ from pydantic_core import to_json
 
 from bridge.app.folder import DataFolder
 from bridge.cli._client import UNREACHABLE, Client
-from bridge.cli._flags import Data
-from bridge.cli._output import Language, Output, chosen_format, chosen_language, print_table, printable, write
+from bridge.cli._flags import Data, Language
+from bridge.cli._output import Output, chosen_format, print_table, write
+from bridge.cli._referee import known_language, printable
 from bridge.cli.restore import Yes, at_a_terminal
 from bridge.club.club import Club
 from bridge.club.drivers import DriverName
@@ -79,7 +80,7 @@ def export(
     data: Data = None,
 ) -> None:
     """Write the garage as a spreadsheet, which can be imported again."""
-    form, language = chosen_format(form, output, GARAGE_FORMATS, "csv"), chosen_language(language)
+    form, language = chosen_format(form, output, GARAGE_FORMATS, "csv"), known_language(language)
     write(GARAGE_FORMATS[form].write(garage_view(Journal(DataFolder(data).path).club.read()), language), output)
 
 

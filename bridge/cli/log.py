@@ -4,12 +4,13 @@ from typing import Annotated
 
 import typer
 
+from bridge.cli._fields import with_ids
 from bridge.cli._flags import Data, Language, MatchKey, Url
 from bridge.cli._lines import entry_lines
-from bridge.cli._referee import explaining, find_bridge, printable
+from bridge.cli._referee import PAST_MATCH_PATIENCE_S, explaining, find_bridge, printable
 from bridge.errors import BadInput
 from bridge.i18n import DEFAULT_LANGUAGE, line, say
-from bridge.schema import fold, unknown
+from bridge.schema import unknown
 
 EXAMPLES = ("tankbridge log", "tankbridge log --questions", "tankbridge log --match 3 --vehicle tiger --limit 100")
 PAGE_ENTRIES = 1_000
@@ -28,13 +29,11 @@ def log(
 ) -> None:
     """Print the latest entries of the running bridge's log, each with its id, and the answers to any question."""
     with explaining(client := find_bridge(url, data, lang)):
+        client.patience_s = PAST_MATCH_PATIENCE_S  # a long page of the log is read there too
         state = client.get("/api/state", match=match)
-        ids = {fold(one["name"]): key for key, one in state["vehicles"].items()} | {
-            key: key for key in state["vehicles"]
-        }
-        if vehicle is not None and fold(vehicle) not in ids:
-            raise BadInput(printable(f"--vehicle: {unknown('vehicle', vehicle, state['vehicles'])}"))
-        about = ids.get(fold(vehicle))
+        about = with_ids({"vehicle": vehicle}, state)["vehicle"]
+        if about is not None and about not in state["vehicles"]:
+            raise BadInput(f"--vehicle: {unknown('vehicle', vehicle, state['vehicles'])}")
         if questions:
             asked = [client.get("/api/entry", id=one["entry"], match=match)["entry"] for one in state["questions"]]
             entries = [entry for entry in asked if not about or about in entry["vehicles"]]

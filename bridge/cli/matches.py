@@ -4,7 +4,7 @@ import typer
 
 from bridge.cli._flags import Data, Url
 from bridge.cli._lines import headline
-from bridge.cli._referee import explaining, find_bridge, printable
+from bridge.cli._referee import PAST_MATCH_PATIENCE_S, explaining, find_bridge, printable
 
 EXAMPLES = ("tankbridge matches",)
 
@@ -12,7 +12,7 @@ EXAMPLES = ("tankbridge matches",)
 def matches(data: Data = None, url: Url = None) -> None:
     """List the running bridge's matches, each with the key that `do`, `log` and `export` take."""
     with explaining(client := find_bridge(url, data)):
-        found = client.get("/api/matches")
+        found = client.get("/api/matches", timeout_s=PAST_MATCH_PATIENCE_S)
     width = max(map(len, [*found["matches"], *found["unreadable"]]), default=0)
     for key, match in found["matches"].items():
         opened = match["opened_utc"][:16].replace("T", " ")

@@ -7,8 +7,9 @@ import typer
 from pydantic_core import to_json
 
 from bridge.app.folder import DataFolder
-from bridge.cli._flags import Data
-from bridge.cli._output import Language, Output, chosen_format, chosen_language, print_table, write
+from bridge.cli._flags import Data, Language
+from bridge.cli._output import Output, chosen_format, print_table, write
+from bridge.cli._referee import known_language
 from bridge.club.calendar import period_named
 from bridge.club.standings import Standings
 from bridge.exports.standings import NAMES, STANDINGS_FORMATS, rules_of, text_table, title_of
@@ -38,7 +39,7 @@ def standings(
     data: Data = None,
 ) -> None:
     """Rank the drivers and the tanks, over every match that has ended. The daemon may be running."""
-    journal, language = Journal(DataFolder(data).path), chosen_language(language)
+    journal, language = Journal(DataFolder(data).path), known_language(language)
     if as_json or form or output:
         form = chosen_format("json" if as_json else form, output, [*STANDINGS_FORMATS, "json"], "csv")
     period = period_named(day, season, date.today(), journal.club.read().scoring.season_starts)

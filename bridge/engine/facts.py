@@ -96,7 +96,7 @@ class Correction(Command):
     strikes_out: ClassVar[bool] = False
 
     entry: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
-    reason: Text | None = None
+    reason: Text | None = Field(None, description="Why, for the log.")
 
     @classmethod
     def amendable(cls) -> tuple[str, ...]:

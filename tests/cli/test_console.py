@@ -12,6 +12,7 @@ from bridge.cli._console import picture
 from bridge.cli._console.console import KEYS, Console
 from bridge.cli.watch import finder
 from bridge.i18n import own_texts
+from tests.support.battle import stock_club
 from tests.support.bridge import DUEL
 from tests.support.waiting import PATIENCE_S, until
 
@@ -300,3 +301,42 @@ async def test_in_a_real_terminal_stop_follows_escape_and_ctrl_c_leaves_it_as_it
         loop.remove_reader(near)
         os.close(near)
         os.close(far)
+
+
+async def test_hit_count_with_a_countdown_and_a_command_from_the_list(bridge, referee):
+    await bridge.start(stock_club())
+    tank = next(iter((await bridge.state())["vehicles"]))
+    async with watching(bridge) as terminal:
+        await terminal.begin("s", "1 Start")
+        await terminal.choose("countdown of 30 s")
+        await terminal.shows("The battle starts in", "p Call it off")
+        await terminal.begin("p", "called off", "Not started")
+        assert (await referee("do", "countdown", 1)).code == 0
+        bridge.pass_time(1_000)
+        await terminal.shows("In play")
+        await terminal.begin(":", "── Command")
+        await terminal.press("enter")
+        await terminal.choose("knock-out")
+        await terminal.shows("knock-out TARGET", "--shooter")
+        await terminal.type(tank)
+        await terminal.shows("is knocked out")
+        for outcome in ("Strike out", "Restore"):
+            await terminal.begin("l", "── Log")
+            await terminal.choose("is knocked out" if outcome == "Strike out" else "(struck out)")
+            await terminal.choose(outcome)
+            await terminal.shows("What would change")
+            await terminal.press("enter")
+        await until(lambda: not terminal.app.is_busy)
+    assert (await bridge.vehicle(tank))["status"] == "destroyed"
+
+
+async def test_it_is_drawn_at_any_size(bridge):
+    await bridge.start(FORTY | {"free_for_all": True})
+    await bridge.command("halt", on=True)
+    async with watching(bridge) as terminal:
+        for key in ("escape", "v"):
+            await terminal.press(key)
+            for size in ((1, 1), (12, 5), (40, 12), (200, 60)):
+                await terminal.pilot.resize_terminal(*size)
+                terminal.app.redraw()
+            await terminal.shows("40 still to confirm", "Panzerkampfwagen 40")

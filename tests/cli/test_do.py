@@ -143,6 +143,8 @@ async def test_a_past_match_is_corrected_while_the_next_is_open(bridge, referee)
     await bridge.start()
     await bridge.command("start")
     hit = await bridge.command("hit", target="sherman", zone="turret", calibre="large")
+    assert "end it first" in (await referee("do", "open", ROOT / "config/hit-count.toml")).err
+    await bridge.command("end")
     assert (await referee("do", "open", ROOT / "config/hit-count.toml")).code == 0
     key = next(one.split()[0] for one in (await referee("matches")).out.splitlines() if "Duel" in one)
     assert hit in (await referee("log", "--match", key)).out
@@ -195,6 +197,8 @@ async def test_exit_codes_and_the_stop(bridge, referee):
         ("void nothing", 2, "unknown entry"),
         ("points axis 2,5 why", 2, "points"),
         ("start --match 99", 2, "99"),
+        ("countdown 601", 2, "600"),
+        ("countdown", 2, "countdown SECONDS|off"),
         ("halt off", 2, "halt --release"),
         ("take-over tiger", 1, "nothing to take over"),
     ]:

@@ -70,7 +70,6 @@ class Console(App[None]):
         self._rulings = Rulings(find, self.picture, self.stop_key, self.dialog, self._drawing, self._tell)
         self._top, self._latest, self._foot = (Static(id=name, markup=False) for name in ("top", "log", "foot"))
         self._job: asyncio.Task[None] | None = None
-        self._job_name = ""
         self._message, self._told_at = Text(), 0.0
         self._drawn: object = None
 
@@ -102,7 +101,8 @@ class Console(App[None]):
         if not self._is_referee():
             return self._tell(plain(self._drawing.say("terminal.spectator_cannot_stop"), "bold red"))
         self.stop_key.press()
-        if self._job_name == "release":
+        self._message = Text()
+        if self.dialog.is_confirming:  # a release that was being typed
             await self.action_cancel()
         return self.redraw()
 
@@ -124,7 +124,7 @@ class Console(App[None]):
             return self._tell(plain(self._drawing.say("terminal.spectator"), "bold red"))
         self._message = Text()
         job = getattr(self._rulings, name, None) or getattr(self, f"_{name}")
-        self._job, self._job_name = asyncio.create_task(self._see_through(job)), name
+        self._job = asyncio.create_task(self._see_through(job))
         self.run_worker(self._job)  # so that a bug in it is not swallowed
         return await asyncio.sleep(0)
 
@@ -132,7 +132,10 @@ class Console(App[None]):
         """STOP, the questions and the latest hits get their rows first. The roster or a dialog has the rest."""
         draw, picture, state = self._drawing, self.picture, self.picture.now
         width, height = self.size
-        top = [*(draw.header(state, picture.clock_s, width) if state else ()), *draw.link(picture, width)]
+        top = [
+            *(draw.header(state, picture.clock_s, picture.countdown_s, width) if state else ()),
+            *draw.link(picture, width),
+        ]
         if self.stop_key.is_on_its_way:
             top += draw.undelivered(self.stop_key.problem, width)
         if state:
@@ -162,7 +165,7 @@ class Console(App[None]):
             stop.is_on_its_way,
             stop.problem,
         )
-        if (now := (*shown, self.size, bool(self._message))) != self._drawn:
+        if (now := (*shown, picture.countdown_s, self.size, bool(self._message))) != self._drawn:
             self._drawn = now
             self.redraw()
 
@@ -172,19 +175,22 @@ class Console(App[None]):
 
     def _keys(self) -> list[tuple[str, str]]:
         say, state = self._drawing.say, self.picture.now
-        is_typing = self.dialog.asking == "text" and self.dialog.line.takes_spaces
+        is_typing = self.dialog.asking == "text" and not self.dialog.is_confirming
         stop = [("Ctrl-S" if is_typing else say("terminal.space"), say("ui.halt.stop"))] * self._is_referee()
         if self.dialog.display:
             return [*stop, (say("terminal.enter"), say("terminal.key.choose")), ("Esc", say("ui.cancel"))]
         wanted = "lvq"
         if state and state["referee"]:
-            by_phase = {"setup": "s", "running": "p", "ended": ""}.get(state["phase"], "s")
+            by_phase = {"setup": "p" if state["starts_at_ms"] else "s", "running": "p", "ended": ""}.get(
+                state["phase"], "s"
+            )
             wanted = "r" * state["halt"]["on"] + "a" * bool(state["questions"]) + by_phase + "cxhe:l"
         return [*stop, *((key, self._key_word(key)) for key in wanted + "?")]
 
     def _key_word(self, key: str) -> str:
-        is_resume = key == "s" and self.picture.now and self.picture.now["phase"] != "setup"
-        return self._drawing.say("ui.battle.resume" if is_resume else f"terminal.key.{KEYS[key]}")
+        is_before_start = not self.picture.now or self.picture.now["phase"] == "setup"
+        instead = {"p": "ui.countdown.cancel"} if is_before_start else {"s": "ui.battle.resume"}
+        return self._drawing.say(instead.get(key, f"terminal.key.{KEYS[key]}"))
 
     def _tell(self, message: Text) -> None:
         self._message, self._told_at = message, time.monotonic()
@@ -196,8 +202,6 @@ class Console(App[None]):
                 await job()
         except (BadInput, Refused) as error:
             self._tell(self._rulings.trouble(error))
-        finally:
-            self._job_name = ""
         if not self._closing_down.is_set() and self.is_running:
             self.dialog.close()
             self.redraw()

@@ -48,6 +48,11 @@ class Dialog(Vertical):
         self._title, self._about, self._is_numbered = "", list[Text](), True
         self._answer: asyncio.Future[Any] | None = None
 
+    @property
+    def is_confirming(self) -> bool:
+        """Whether it waits for a single word, so that Space is still the stop."""
+        return self.asking == "text" and not self.line.takes_spaces
+
     def compose(self) -> ComposeResult:
         yield from (self._above, self.line, self.options)
 

@@ -21,6 +21,7 @@ STANDINGS = {"void": "dim strike", "held": "yellow", "refused": "red", "nothing"
 # Where the pages' colour is not one of a terminal's.
 TERMINAL_COLOURS = {"blue": "#5f87ff", "purple": "#af5fff", "teal": "cyan", "pink": "#ff87d7", "grey": "#9e9e9e"}
 NARROWEST_CELL = 16
+ROWS_TO_WRAP = 8
 LONGEST_NAME, SHORTEST_NAME = 60, 7
 
 _MEASURER = Console()
@@ -44,10 +45,10 @@ def fitted(text: Text, width: int) -> Text:
 
 def wrapped(text: Text, width: int, most: int) -> list[Text]:
     lines = list(text.wrap(_MEASURER, max(1, width)))
-    if len(lines) > most:
-        lines[most - 1 :] = [Text(" ", text.style).join(lines[most - 1 : most + 1])]
     for one in lines:
         one.rstrip()
+    if len(lines) > most:
+        lines[most - 1 :] = [Text(" ", text.style).join(lines[most - 1 : most + 1])]
     return [fitted(one, width) for one in lines]
 
 
@@ -76,9 +77,11 @@ class Drawing:
             plain(f"{self.side(state, one)} {state['score'][one]}", _style(state, one)) for one in sides
         )
 
-    def header(self, state: State, clock_s: float, width: int) -> list[Text]:
+    def header(self, state: State, clock_s: float, countdown_s: int | None, width: int) -> list[Text]:
         limit = f"/{clock_text(state['time_limit_s'])}" if state["time_limit_s"] else ""
         phase = plain(f" {clock_text(clock_s)}{limit} {self.say('ui.phase.' + state['phase'])} ", "bold reverse")
+        if countdown_s is not None:
+            phase = plain(f" {self.say('terminal.counting', n=countdown_s)} ", WARNING)
         held = [
             f"{one['name']}: {self.side(state, one['side'])}" for one in state["objectives"].values() if one["side"]
         ]
@@ -136,11 +139,15 @@ class Drawing:
         return Text.assemble((f"{clock_text(entry['clock_s']):>5} ", "dim"), mark, text)
 
     def log(self, picture: Picture, width: int, rows: int) -> list[Text]:
-        """Where there is room, each entry may take two lines."""
-        each = 2 if rows > 8 else 1
-        entries = picture.latest(max(1, (rows - 1) // each))
-        lines = [part for entry in entries for part in wrapped(self.entry(entry), width, each)]
-        return [self.rule(self.say("ui.battle.latest"), width), *lines]
+        """Where there is room, an entry may take two lines."""
+        entries, room = picture.latest(rows - 1), rows - 1
+        drawn = {entry["id"]: wrapped(self.entry(entry), width, 2 if rows > ROWS_TO_WRAP else 1) for entry in entries}
+        while sum(len(drawn[entry["id"]]) for entry in entries) > room:
+            entries = [entry for entry in picture.latest(len(entries) - 1) if entry["id"] in drawn]
+        return [
+            self.rule(self.say("ui.battle.latest"), width),
+            *(one for entry in entries for one in drawn[entry["id"]]),
+        ]
 
     def rule(self, title: str, width: int, style: str = HEADING) -> Text:
         text = Text.assemble(("── ", "dim"), plain(title, style), (" " + "─" * width, "dim"))

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Mapping
+from math import ceil
 from typing import Any
 
 ENTRIES_KEPT = 300
@@ -26,6 +27,7 @@ class Picture:
         self.problem: str | None = None
         self.changes = 0
         self._clock_s, self._heard_at = 0.0, time.monotonic()
+        self._starts_at: float | None = None
         self._entries: dict[str, Entry] = {}
         self._lock = threading.Lock()
 
@@ -36,6 +38,7 @@ class Picture:
         with self._lock:
             if self.now and state["match"] != self.now["match"]:
                 self._entries = {}
+        self._starts_at = state["starts_at_ms"] and time.monotonic() + (state["starts_at_ms"] - state["now_ms"]) / 1000
         self.now = state
         self.changes += 1
 
@@ -60,6 +63,10 @@ class Picture:
     def clock_s(self) -> float:
         is_running = self.is_live and self.now and self.now["phase"] == "running"
         return self._clock_s + (time.monotonic() - self._heard_at if is_running else 0)
+
+    @property
+    def countdown_s(self) -> int | None:
+        return max(0, ceil(self._starts_at - time.monotonic())) if self._starts_at and self.is_live else None
 
     def known(self, entry_id: str) -> Entry | None:
         return self._entries.get(entry_id)

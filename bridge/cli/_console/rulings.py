@@ -6,6 +6,7 @@ Each command goes with the `seen` of what the referee was shown, so one that ano
 import asyncio
 import shlex
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from rich.text import Text
@@ -16,17 +17,20 @@ from bridge.cli._console.dialog import Dialog
 from bridge.cli._console.drawing import Drawing, plain
 from bridge.cli._console.picture import Entry, Picture, State
 from bridge.cli._console.stop_key import StopKey
-from bridge.cli._fields import Field, field_name
-from bridge.cli._grammar import NAMING_VEHICLES, amendable_fields, form_of, read_command, summaries, usage, with_ids
-from bridge.cli._referee import explaining, give
+from bridge.cli._errands import ERRANDS, call_off_countdown, count_down
+from bridge.cli._fields import NAMING_VEHICLES, Field, command_name, with_ids
+from bridge.cli._grammar import amendable_fields, form_of, read_command, summaries, usage
+from bridge.cli._referee import explaining, give, new_id
 from bridge.cli._stop import send_release, stop_report
 from bridge.errors import BadInput, Refused
-from bridge.i18n import languages, line, say
+from bridge.i18n import Line, languages, line, say
 from bridge.schema import fold
 
 Result = TypeVar("Result")
 PAGE_ENTRIES = 100
 MOST_NUMBERS_LISTED = 9
+USUAL_CORRECTIONS = ("target", "zone", "shooter")
+COUNTDOWNS_S = (5, 10, 30)
 
 
 class Rulings:
@@ -50,11 +54,17 @@ class Rulings:
         reasons = (await self._get("/api/readiness"))["reasons"]
         about = [plain(reason, "yellow") for reason in reasons]
         title = self._say("ui.checkin.not_ready", n=len(reasons)) if reasons else self._say("ui.checkin.ready")
-        await self._confirm(title, about, "ui.checkin.start_anyway" if reasons else "ui.checkin.start_now")
+        now = self._say("ui.checkin.start_anyway" if reasons else "ui.checkin.start_now")
+        later = [(self._say("terminal.after_countdown", n=seconds), seconds) for seconds in COUNTDOWNS_S]
+        if seconds := await self._dialog.choose(title, about, [(now, 0), *later]):
+            return self._report(await self._call(lambda client: count_down(client, seconds, state["seen"])))
         return await self._give({"do": "start"}, state["seen"])
 
     async def pause(self) -> None:
-        await self._give({"do": "pause"}, self._state["seen"])
+        """Or call off a countdown."""
+        if self._state["starts_at_ms"]:
+            return self._report(await self._call(call_off_countdown))
+        return await self._give({"do": "pause"}, self._state["seen"])
 
     async def freeze(self) -> None:
         await self._give({"do": "freeze"}, self._state["seen"])
@@ -63,8 +73,9 @@ class Rulings:
         state, about = self._state, [plain(self._say("ui.battle.end_warning"))]
         if state["questions"]:
             about.append(plain(self._say("report.open_questions", n=len(state["questions"])), "yellow"))
-        await self._confirm(self._say("ui.battle.end"), about, "ui.battle.end")
-        await self._give({"do": "end"}, state["seen"])
+        title = self._say("ui.battle.end")
+        if await self._dialog.choose(title, about, [(title, True), (self._say("ui.cancel"), False)]):
+            await self._give({"do": "end"}, state["seen"])
 
     async def release(self) -> None:
         """It takes a typed word, which no stray or repeating key can give."""
@@ -75,8 +86,9 @@ class Rulings:
             raise Refused(line("terminal.no_stop"))
         report = [plain(self._drawing.said(one), "dim") for one in stop_report(state)]
         await self._spell_out("ui.halt.release_now", [plain(self._say("ui.halt.warning")), *report])
+        self._stop.withdraw()
         await self._call(lambda client: send_release(client, state["seen"]))
-        return self._tell(plain(self._say("halt.off")))
+        return self._report(line("halt.off"))
 
     async def answer(self) -> None:
         if not (asked := self._state["questions"]):
@@ -111,7 +123,7 @@ class Rulings:
 
     async def command(self, text: str = "") -> None:
         """Any command, as `tankbridge do` takes it. After a mistake, what was typed is still there."""
-        game = self._state["ruleset"]
+        game, entry_id = self._state["ruleset"], new_id("typed")  # so one that is sent again counts once
         about = self._help(game, text) if text else [plain(self._say("terminal.command_hint"), "dim")]
         while True:
             text = await self._dialog.type_in(self._say("terminal.key.command"), about, text)
@@ -120,7 +132,7 @@ class Rulings:
                     text = text.removesuffix("?") or f"{await self._choose_command(game)} "
                     about = self._help(game, text)
                 else:
-                    return await self._command(_words(text))
+                    return await self._command(_words(text), entry_id)
             except (BadInput, Refused) as error:
                 about = [self.trouble(error)]
 
@@ -134,8 +146,10 @@ class Rulings:
             raise Refused(line("terminal.wait_for_bridge"))
         return self._picture.now
 
-    async def _command(self, words: Sequence[str]) -> None:
-        if field_name(words[0]) == "halt":
+    async def _command(self, words: Sequence[str], entry_id: str) -> None:
+        if errand := ERRANDS.get(command_name(words[0])):
+            return self._report(*await self._call(lambda client: errand.run(client, words[1:])))
+        if command_name(words[0]) == "halt":
             if [fold(word) for word in words[1:]] not in ([], ["on"]):
                 return await self.release()
             return self._stop.press()
@@ -143,7 +157,7 @@ class Rulings:
         command = await self._call(
             lambda client: read_command(words, state, lambda key: client.get("/api/entry", id=key)["entry"])
         )
-        return await self._give(command, state["seen"])
+        return await self._give(command | {"id": entry_id}, state["seen"])
 
     async def _choose_command(self, game: str) -> str:
         options = [
@@ -184,10 +198,11 @@ class Rulings:
 
     async def _correct(self, dossier: Mapping[str, Any]) -> None:
         entry, state = dossier["entry"], self._state
+        fields = amendable_fields(state["ruleset"], entry)
         values, about = entry["details"] | entry["event"], [self._drawing.entry(entry)]
         options = [
             (f"{self._drawing.word(name, 'field')}: {self._value(one, values.get(name))}", one)
-            for name, one in amendable_fields(state["ruleset"], entry).items()
+            for name, one in sorted(fields.items(), key=lambda named: named[0] not in USUAL_CORRECTIONS)
         ]
         field = await self._dialog.choose(self._say("ui.entry.amend"), about, options)
         title, choices = self._drawing.word(field.name, "field"), _choices(field, state)
@@ -242,10 +257,6 @@ class Rulings:
             command = command | {"reason": reason}
         await self._give(command, dossier["seen"])
 
-    async def _confirm(self, title: str, about: Sequence[Text], action: str) -> None:
-        if not await self._dialog.choose(title, about, [(self._say(action), True), (self._say("ui.cancel"), False)]):
-            raise asyncio.CancelledError
-
     async def _spell_out(self, title: str, about: Sequence[Text]) -> None:
         words = {say([line("terminal.release_word")], language) for language in languages()}
         asking = plain(self._say("terminal.type_to_confirm", word=line("terminal.release_word")), "bold")
@@ -256,11 +267,18 @@ class Rulings:
         self._tell(plain(self._say("ui.sent.sending"), "dim"))
         try:
             entry_id = await self._call(lambda client: give(client, command, seen=seen))
-            entry = (await self._get("/api/entry", id=entry_id))["entry"]
         except asyncio.CancelledError:
             self._tell(plain(self._say("terminal.see_log"), "yellow"))
             raise
-        self._tell(plain(entry["text"], "green"))
+        except (BadInput, Refused):
+            self._tell(Text())
+            raise
+        self._report(line("ui.sent.stored", what=entry_id))
+        with suppress(BadInput, Refused):  # it has been entered all the same
+            self._tell(plain((await self._get("/api/entry", id=entry_id))["entry"]["text"], "green"))
+
+    def _report(self, *lines: Line) -> None:
+        self._tell(plain(" ".join(map(self._drawing.said, lines)), "green"))
 
     async def _get(self, path: str, **query: Any) -> Any:
         return await self._call(lambda client: client.get(path, **query))

@@ -36,6 +36,8 @@ class StopKey:
         self._pressed_at = time.monotonic()
 
     def withdraw(self) -> None:
+        """The next press is a new stop, however soon it comes."""
+        self._pressed_at = -float("inf")
         self._settled.set()
 
     def wait(self, timeout_s: float) -> bool:

@@ -52,8 +52,8 @@ class Shot(Gunfire):
 class Hit(Gunfire):
     target: Name | None = None
     zone: Zone | None = None
-    shooter: Name | None = None
-    calibre: Calibre | None = None
+    shooter: Name | None = Field(None, description="The vehicle that fired.")
+    calibre: Calibre | None = Field(None, description="In place of `shooter`, if that is unknown.")
 
     def concerns(self) -> Concerns:
         return Concerns(self.target, (self.shooter,))

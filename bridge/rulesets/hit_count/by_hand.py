@@ -29,7 +29,7 @@ class CountedHit(Command):
     force: ClassVar[Literal["hit", "knock_out"]] = "hit"
 
     target: Name
-    shooter: Name | None = None
+    shooter: Name | None = Field(None, description="The vehicle that fired.")
 
     def concerns(self) -> Concerns:
         return Concerns(self.target, (self.shooter,))

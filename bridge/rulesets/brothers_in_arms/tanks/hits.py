@@ -20,9 +20,9 @@ from bridge.rulesets.common.upkeep import cancel_repair
 class Hit(gunfire.Hit):
     zone: Zone
     range_m: Metres | None = None
-    moving: StrictBool | None = None
-    frontal: StrictBool | None = None
-    die: Die | None = None
+    moving: StrictBool | None = Field(None, description="Whether the target was moving, whatever was declared.")
+    frontal: StrictBool | None = Field(None, description="Whether it came from the target's front.")
+    die: Die | None = Field(None, description="The club's own die, for a moving target.")
     dice: Dice = Field((), description="The club's own dice for a grenade, or for passengers under HE.")
     allow: StrictBool | None = Field(None, description="The referee's answer, where the hit asks whether it counts.")
 
