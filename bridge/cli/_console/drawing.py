@@ -145,7 +145,7 @@ class Drawing:
         while sum(len(drawn[entry["id"]]) for entry in entries) > room:
             entries = [entry for entry in picture.latest(len(entries) - 1) if entry["id"] in drawn]
         return [
-            self.rule(self.say("ui.battle.latest"), width),
+            self.rule(self.say("terminal.latest"), width),
             *(one for entry in entries for one in drawn[entry["id"]]),
         ]
 
@@ -162,7 +162,7 @@ class Drawing:
         for side in state["sides"]:
             own = [one for one in state["vehicles"].values() if one["side"] == side]
             if own and not state["free_for_all"]:
-                cells.append((plain(self.side(state, side), f"underline {_style(state, side)}"), Text()))
+                cells.append((plain(self.side(state, side), _style(state, side)), Text()))
             cells += [(self._name(state, one), plain(_damage(one))) for one in own]
         most_columns = max(1, width // NARROWEST_CELL)
         columns = min(most_columns, ceil(len(cells) / max(1, rows)))
@@ -250,4 +250,4 @@ def _cell(name: Text, figure: Text, width: int) -> Text:
     if figure and len(name) > room > 4:  # past the mark, its end is kept
         tail = (room - 3) // 2
         name = Text().join([name[: room - tail - 1], Text("…"), name[len(name) - tail :]])
-    return Text(" ").join([fitted(name, room), figure, Text()])
+    return Text.assemble(fitted(name, room), " ", figure, ("│", "dim"))
