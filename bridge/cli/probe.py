@@ -36,7 +36,7 @@ Where = str | Embedded | BrokerAddress
 
 
 def probe(
-    port: Annotated[str | None, typer.Argument(metavar="[PORT]", help="A device, COM3 or a pyserial URL.")] = None,
+    port: Annotated[str | None, typer.Argument(metavar="PORT", help="A device, COM3 or a pyserial URL.")] = None,
     serial: Annotated[str | None, typer.Option(metavar="PORT", help="The same, as `run` takes it.")] = None,
     mqtt: Annotated[
         str | None, typer.Option(metavar="BROKER", help="embedded[:PORT], or mqtt[s]://[user:password@]host:port.")
@@ -45,7 +45,7 @@ def probe(
     wait: Annotated[
         int, typer.Option(metavar="SECONDS", min=1, help="How long to wait for the board, and then for a hit.")
     ] = 30,
-    hit: Annotated[bool, typer.Option(" /--no-hit", help="Leave out the checks that need a hit.")] = True,
+    no_hit: Annotated[bool, typer.Option("--no-hit", help="Leave out the checks that need a hit.")] = False,
     free: Annotated[bool, typer.Option("--free", help="Free the model at the end. Lift its tracks first.")] = False,
     take_over: Annotated[
         bool, typer.Option("--take-over", help="Go on though the board loses its stop, its match and its stored hits.")
@@ -58,7 +58,7 @@ def probe(
     It never lets the model move, and leaves a match's stored hits on the board. Exits 1 unless every check passes.
     """
     where = _where([one for one in (port, serial) if one is not None], mqtt)
-    options = Options(board and board_name(board), isinstance(where, str), wait * 1000, hit, free, take_over)
+    options = Options(board and board_name(board), isinstance(where, str), wait * 1000, not no_hit, free, take_over)
     logs.configure()
     examination = asyncio.run(_Session(options).run(where, DataFolder(data), lan=lan))
     typer.echo()

@@ -10,6 +10,7 @@ from pydantic_core import from_json
 
 from bridge.boards.battery import UNPLUGGED_MV
 from bridge.schema import quote
+from bridge.wire.habits import as_json
 from bridge.wire.messages import BadBody, BadFrame, Overheard, Report, Status, Uplink, parse_uplink
 from bridge.wire.remarks import Remark, explain_noise, wrong_topic
 
@@ -146,7 +147,7 @@ class Witness:
 
 def _oddities(message: Uplink, payload: bytes) -> Iterator[Remark]:
     """What the daemon passes over, since a sound board may send it too."""
-    known, sent = type(message).model_fields.keys(), from_json(payload.rstrip(b"\0"))
+    known, sent = type(message).model_fields.keys(), from_json(as_json(payload))
     for name in sorted(sent.keys() - known):
         if meant := get_close_matches(name.strip().lower(), known - sent.keys(), n=1, cutoff=NEAR_ENOUGH):
             yield Remark("dropped", f"unknown.{name}", f"unknown field {quote(name)}: did you mean {meant[0]!r}?")

@@ -18,6 +18,12 @@ NO_NUMBER = (0, -1, 255)
 NO_TEXT = ("", "(null)", "null", "none", "unknown")
 FLAGS = {"true": True, "1": True, "false": False, "0": False}
 NAMED_IN_HEX = ("boot", "folder")
+NOT_A_NUMBER = re.compile(rb'(?<=":)\s*-?(nan|inf|ovf)(?=\s*[,}])')
+
+
+def as_json(payload: bytes) -> bytes:
+    """Without a string's closing 0, which `sizeof` takes in, and with null for what printf makes of a bad float."""
+    return NOT_A_NUMBER.sub(b"null", payload.rstrip(b"\0"))
 
 
 def meaning(name: str, value: Any, *, expected: str) -> Any:

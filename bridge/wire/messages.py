@@ -11,7 +11,7 @@ from pydantic_core import from_json
 from bridge.rulesets.common.terms import BOARD_PATTERN, Calibre, Shell, Zone
 from bridge.schema import fold, problems, quote, unknown
 from bridge.wire.framing import MAX_PAYLOAD_BYTES
-from bridge.wire.habits import meaning
+from bridge.wire.habits import as_json, meaning
 from bridge.wire.remarks import TOO_LONG, Outcome, Remark, refused
 
 VERSION = 1
@@ -163,7 +163,7 @@ def parse_uplink(payload: bytes) -> Uplink:
 
 def _fields_of(payload: bytes) -> dict[str, Any]:
     try:
-        data = from_json(payload.rstrip(b"\0"))  # `sizeof` takes in a C string's closing 0
+        data = from_json(as_json(payload))
     except ValueError as error:
         fix = "use double quotes, true and false, no 0 before a number and no comma before }"
         if re.search(rb"}\*[0-9a-fA-F]+\s*$", payload):

@@ -332,6 +332,13 @@ def test_a_name_that_can_never_work_is_refused(name, ear):
         SerialLink(name, ear)
 
 
+async def test_auto_takes_up_a_board_whose_lines_are_refused(device, ear, started):
+    board = device().plug()
+    await started(SerialScanner(ear, list_ports=lambda: [board.name]))
+    board.say(status() + b"\n")
+    assert await until(lambda: ear.noises) == [(status(), "chatter")]
+
+
 async def test_auto_finds_boards_and_writes_to_nothing_else(device, ear, started):
     gps, board, named = device().plug(), device(), device().plug()
     scanner = SerialScanner(

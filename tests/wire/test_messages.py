@@ -133,6 +133,13 @@ def test_counting_from_zero_a_closing_zero_and_a_stop_named_in_capitals():
     assert parse(STATUS | {"halt": "C0FFEE"}).halt == "C0FFEE"
 
 
+@pytest.mark.parametrize("printed", [b"nan", b"-nan", b" inf", b"ovf"])
+def test_a_reading_that_is_no_number_is_none(printed):
+    assert parse_uplink(json.dumps(STATUS | {"mv": 1}).encode().replace(b'"mv": 1', b'"mv":' + printed)) == parse(
+        STATUS
+    )
+
+
 def test_a_few_whole_millivolts_are_an_unplugged_pack():
     assert parse(STATUS | {"mv": 9}).mv == 9
 

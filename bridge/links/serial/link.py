@@ -11,7 +11,6 @@ from bridge.links.serial.opening import READ_TIMEOUT_S, explain_port_error, open
 from bridge.links.serial.threaded import ThreadedLink
 from bridge.links.serial.writer import PortWriter
 from bridge.wire.framing import MAX_LINE_BYTES, Deframer, Noise, frame
-from bridge.wire.messages import BadFrame, parse_uplink
 
 READ_BYTES = 4096
 # More than this with no frame in it is not a board's start-up chatter. At the wrong baud rate it takes 5 to 20 s.
@@ -96,7 +95,6 @@ def _read_some(port: serial.Serial) -> bytes:
 
 
 def _is_from_a_board(item: bytes | Noise) -> bool:
-    try:
-        return isinstance(item, bytes) and bool(parse_uplink(item))
-    except BadFrame:
-        return False
+    """Even one whose messages are refused, so that its maker is told why."""
+    line = item.raw if isinstance(item, Noise) else item
+    return all(name in line for name in (b'"board"', b'"boot"', b'"ms"'))
