@@ -108,7 +108,7 @@ async def serve(options: Options, web_server: WebServer) -> AsyncIterator[Servic
         links = port_links(options.serial, daemon.fleet)
         if address:
             links.append(mqtt := MqttLink(address, daemon.upkeep))
-            await stack.enter_async_context(_signpost(options, address))
+            await stack.enter_async_context(signpost(options, address))
             await stack.enter_async_context(running(restarting(daemon.upkeep.run)))
             publisher = Publisher(daemon, mqtt)
             jobs = restarting(publisher.publish_entries), restarting(publisher.publish_vehicles)
@@ -206,7 +206,7 @@ async def _daemon(options: Options, refused_logins: Callable[[], Mapping[str, st
         )
 
 
-def _signpost(options: Options, broker: BrokerAddress) -> AbstractAsyncContextManager[None]:
+def signpost(options: Options, broker: BrokerAddress) -> AbstractAsyncContextManager[None]:
     seekers: set[tuple[str, int]] = set()
     with suppress(BadInput):  # `doctor` tells of a damaged file
         seekers = options.folder.seekers()

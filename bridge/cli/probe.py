@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from bridge.app import logs
+from bridge.app import assembly, logs
 from bridge.app.folder import DataFolder, board_name
 from bridge.cli._flags import Data, Lan
 from bridge.errors import BadInput
@@ -82,6 +82,26 @@ def _where(ports: list[str], mqtt: str | None) -> Where:
     return f"{plugged[0]}@{parse_port_name(ports[0]).baud}"
 
 
+@asynccontextmanager
+async def _broker(
+    mqtt: Embedded | BrokerAddress, folder: DataFolder, *, lan: bool
+) -> AsyncIterator[tuple[BrokerAddress, str]]:
+    """Its address, and where a board finds it. As under `run`, a board that asks the way is answered."""
+    async with AsyncExitStack() as stack:
+        if isinstance(mqtt, Embedded):
+            from bridge.links.mqtt.broker import EmbeddedBroker  # amqtt is slow to import
+
+            broker = EmbeddedBroker(listening_host(lan=lan), mqtt.port, folder.passwords)
+            await broker.start()
+            stack.push_async_callback(broker.stop)
+            hosts = (lan and lan_addresses()) or [LOOPBACK]
+            address, place = broker.address, f"port {broker.port} of {' or '.join(hosts)}"
+        else:
+            address, place = mqtt, str(mqtt)
+        await stack.enter_async_context(assembly.signpost(assembly.Options(folder, lan=lan, mqtt=mqtt), address))
+        yield address, place
+
+
 class _Session:
     """Joins an examination to a link, whose `Listener` it is."""
 
@@ -104,22 +124,16 @@ class _Session:
     @asynccontextmanager
     async def _linked(self, where: Where, folder: DataFolder, *, lan: bool) -> AsyncIterator[Link]:
         async with AsyncExitStack() as stack:
-            place = None
-            if isinstance(where, Embedded):
-                from bridge.links.mqtt.broker import EmbeddedBroker  # amqtt is slow to import
-
-                broker = EmbeddedBroker(listening_host(lan=lan), where.port, folder.passwords)
-                await broker.start()
-                stack.push_async_callback(broker.stop)
-                where = broker.address
-                place = f"port {broker.port} of {' or '.join((lan and lan_addresses()) or [LOOPBACK])}"
-            self._link: Link = (
-                port_link(where, self) if isinstance(where, str) else MqttLink(where, self, announce=False)
-            )
+            if isinstance(where, str):
+                self._link: Link = port_link(where, self)
+                place = where
+            else:
+                address, place = await stack.enter_async_context(_broker(where, folder, lan=lan))
+                self._link = MqttLink(address, self, announce=False)
             stack.push_async_callback(self._link.stop)
             await self._link.start()
             await self._require_up()
-            typer.echo(f"Listening on {place or self._link.name}. Ctrl-C ends the probe.")
+            typer.echo(f"Listening on {place}. Ctrl-C ends the probe.")
             yield self._link
 
     async def _require_up(self) -> None:

@@ -155,7 +155,8 @@ async def test_the_manual_s_commands_pass_the_firmware_on_a_port_and_a_broker_an
     assert (on_port, on_broker) == (["probe", "/dev/ttyACM0"], ["probe", "--mqtt", "embedded", "--lan"])
     port, [number], login = field.serial_port(), free_ports(1), DataFolder(tmp_path).board_login("wifi")
     wired = field.add(build("wired"), port)
-    wifi = field.add(build("wifi", broker=Broker("127.0.0.1", number, {"wifi": (login.username, login.password)})))
+    broker = Broker("127.0.0.1", number, {"wifi": (login.username, login.password)}, keys={"wifi": "ab" * 16})
+    wifi = field.add(build("wifi", broker=broker))  # with a key, it asks the way before it logs in
     near, far = null_modem(field)
     with whole_board(tmp_path, far) as homemade:
         runs = asyncio.gather(
@@ -177,7 +178,7 @@ async def test_beside_a_running_bridge_it_sends_nothing(bridge, field):
     field.add(build("tiger", broker=broker))
     own = next(iter(bridge.daemon.fleet.switchboard.traffic))._address
     url = f"mqtt://{own.login.username}:{own.login.password}@127.0.0.1:{own.port}"
-    code, shown = await command("probe", "--mqtt", url, "--take-over")
+    code, shown = await command("probe", "--mqtt", url, "--take-over", "--data", bridge.folder.path)
     assert (code, "probe:" in shown) == (1, False)
     assert re.search(r"not tried +STOP +a bridge is talking", shown)
 
@@ -196,5 +197,5 @@ def test_a_place_that_cannot_be_is_bad_input(tankbridge, tmp_path):
         (["--mqtt", f"mqtt://127.0.0.1:{free_ports(1)[0]}"], "cannot reach"),
         (["loop://", "--board", "a/b"], "cannot name a board"),
     ]:
-        outcome = tankbridge("probe", *arguments)
+        outcome = tankbridge("probe", *arguments, "--data", tmp_path)
         assert (outcome.code, told in outcome.err) == (2, True), outcome
