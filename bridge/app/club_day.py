@@ -34,7 +34,7 @@ class ClubDay:
         # A match that ended a moment ago has no record yet.
         await asyncio.shield(self._records.flush())
         in_play = self._current.number if self._current.match.state.phase != "ended" else None
-        return await self._reader.read(referee, Readings.standings, period, in_play, referee)
+        return await self._reader.read(referee, Readings.standings, period, in_play)
 
     async def deal(self, options: Mapping[str, Any], game: Setup | None = None) -> None:
         """`options` are the fields of `Dealing` that are to change."""

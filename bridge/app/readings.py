@@ -65,7 +65,7 @@ class Readings:
         # Each takes the count of the match's facts, which tells when it has changed.
         self._stored: Callable[[int, int], Record] = lru_cache(MATCHES_KEPT)(lambda n, _: self._journal.record(n))
         self._slider = lru_cache(2 * MATCHES_KEPT)(self._make_slider)
-        self._standings = {referee: StoredStandings(self._journal, referee=referee) for referee in (True, False)}
+        self._standings = StoredStandings(self._journal)
         # Models are built at their first use, which must not come out of a job's budget.
         stored_setup(default_setup().model_dump(mode="json"))
 
@@ -143,8 +143,8 @@ class Readings:
     def add_import(self, raw: bytes, source: str) -> str:
         return self._journal.add_import(raw, source)
 
-    def standings(self, _: Now, period: Period, in_play: int | None, referee: bool) -> Standings:
-        return self._standings[referee].read(period, in_play)
+    def standings(self, _: Now, period: Period, in_play: int | None) -> Standings:
+        return self._standings.read(period, in_play)
 
     def import_garage(self, _: Now, raw: bytes, source: str, language: str, preview: bool) -> GarageImport:
         return self._journal.import_garage(raw, source, language, preview=preview)

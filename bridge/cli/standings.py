@@ -35,7 +35,6 @@ def standings(
         str | None, typer.Option("--format", metavar="FORMAT", help="csv, html or json. By default as FILE ends.")
     ] = None,
     language: Language = "en",
-    public: Annotated[bool, typer.Option("--public", help="Leave out vehicles that were never revealed.")] = False,
     data: Data = None,
 ) -> None:
     """Rank the drivers and the tanks, over every match that has ended. The daemon may be running."""
@@ -43,7 +42,7 @@ def standings(
     if as_json or form or output:
         form = chosen_format("json" if as_json else form, output, [*STANDINGS_FORMATS, "json"], "csv")
     period = period_named(day, season, date.today(), journal.club.read().scoring.season_starts)
-    found = StoredStandings(journal, referee=not public).read_afresh(period)
+    found = StoredStandings(journal).read_afresh(period)
     if form == "json":
         write(to_json(found, indent=2) + b"\n", output)
     elif form:

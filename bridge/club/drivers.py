@@ -113,8 +113,8 @@ class Drivers:
 
 
 def name_key(name: str) -> str:
-    """Letter case and spacing tell no two names apart."""
-    return _tidy(name).casefold()
+    """Letter case, spacing and a phone's curly apostrophe tell no two names apart."""
+    return unicodedata.normalize("NFKC", _tidy(name)).casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
 
 
 def _tidy(name: str) -> str:

@@ -22,7 +22,7 @@ class Entrant(NamedTuple):
 
 
 class Result(NamedTuple):
-    """A match that has ended, as one reader may see it."""
+    """A match that has ended."""
 
     match: int
     name: str
@@ -32,9 +32,10 @@ class Result(NamedTuple):
     entrants: list[Entrant]
 
 
-def entrants(record: Record, reader: str) -> list[Entrant]:
-    whole = record.results["referee"]
-    return [_entrant(key, one, whole) for key, one in record.results[reader]["vehicles"].items()]
+def entrants(record: Record) -> list[Entrant]:
+    """The end of a match reveals all, so the standings are the same for every reader."""
+    results = record.results["public"]
+    return [_entrant(key, one, results) for key, one in results["vehicles"].items()]
 
 
 def started_ms(record: Record) -> int | None:
@@ -45,7 +46,7 @@ def started_ms(record: Record) -> int | None:
 def _entrant(key: str, vehicle: dict[str, Any], results: dict[str, Any]) -> Entrant:
     score, side = results["score"], vehicle["side"]
     # Of three sides, two may draw while the third loses.
-    drew = results["winner"] is None and score.get(side) == max(score.values())
+    drew = results["winner"] is None and score.get(side) == max(score.values(), default=0)
     hits, shots = (0, 0) if vehicle["accuracy"] is None else (vehicle["hits"], vehicle["shots"])
     return Entrant(
         key,

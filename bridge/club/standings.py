@@ -84,7 +84,7 @@ class Sums(NamedTuple):
 
 
 class Scorebook:
-    """The results that one reader may see."""
+    """The results so far, filed by day."""
 
     def __init__(self) -> None:
         self._results: dict[int, Result] = {}

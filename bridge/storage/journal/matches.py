@@ -14,7 +14,7 @@ Everything here works inside the caller's transaction.
 import json
 import sqlite3
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
 from pydantic_core import from_json, to_json
@@ -58,13 +58,13 @@ class Digest(NamedTuple):
     open_questions: int
     outcome: dict[str, Any]
     started_ms: int | None
-    entrants: Mapping[str, Sequence[Sequence[Any]]]  # by reader, the fields of each `Entrant`
+    entrants: Sequence[Sequence[Any]]  # the fields of each `Entrant`
 
     @classmethod
     def of(cls, record: Record) -> Self:
         summaries = {reader: summary(results) for reader, results in record.results.items()}
-        played = {reader: entrants(record, reader) for reader in record.results}
-        return cls(summaries, record.results["referee"]["open_questions"], record.outcome, started_ms(record), played)
+        questions = record.results["referee"]["open_questions"]
+        return cls(summaries, questions, record.outcome, started_ms(record), entrants(record))
 
     @classmethod
     def load(cls, stored: str) -> Self:

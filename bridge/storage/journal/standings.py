@@ -9,17 +9,17 @@ from bridge.storage.journal.tables import DIGESTS
 
 
 class StoredStandings:
-    """For one thread and one kind of reader."""
+    """For one thread."""
 
-    def __init__(self, journal: Journal, *, referee: bool) -> None:
-        self._journal, self._reader = journal, "referee" if referee else "public"
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
         self._book = Scorebook()
         self._last_rowid = 0
 
     def read(self, period: Period, in_play: int | None) -> Standings:
         """From the records as they are stored. That of the match `in_play` may be of an end that was struck out."""
         self._take_in()
-        if in_play:
+        if in_play and self._journal.is_behind(in_play):
             self._book.put(in_play, None)
         return self._book.standings(self._journal.club.read(), period)
 
@@ -39,6 +39,6 @@ class StoredStandings:
             (self._last_rowid,) = connection.execute("SELECT coalesce(max(rowid), 0) FROM digests").fetchone()
 
     def _put(self, number: int, facts: int, digest: Digest) -> None:
-        summary, entrants = digest.summaries[self._reader], list(map(Entrant._make, digest.entrants[self._reader]))
+        summary, entrants = digest.seen_by(referee=False), list(map(Entrant._make, digest.entrants))
         result = Result(number, summary["name"], summary["opened_utc"], digest.started_ms, facts, entrants)
         self._book.put(number, result if summary["phase"] == "ended" else None)
