@@ -3,16 +3,16 @@
 A kind of file is a value, its `Schema`: a name, its tables, and a step from each older format to the next. Everything
 else here serves every kind alike. To store something new, describe it:
 
-    class Driver(NamedTuple):
+    class Field(NamedTuple):
         id: str
         name: str
 
-    DRIVERS = Table("drivers", Driver, key="id")
-    CLUB = Schema("club.sqlite", b"TkCl", (DRIVERS,), upgrades=(), backup_word="club", advice="restore it")
+    FIELDS = Table("fields", Field, key="id")
+    ATLAS = Schema("atlas.sqlite", b"TkAt", (FIELDS,), upgrades=(), backup_word="atlas", advice="restore it")
 
-    database = Database(folder, CLUB)
+    database = Database(folder, ATLAS)
     database.create()
     with database.writing() as connection:
-        DRIVERS.insert(connection, [Driver("d1", "Driver 1")])
+        FIELDS.insert(connection, [Field("quarry", "The quarry")])
     back_up(database, "import")
 """
