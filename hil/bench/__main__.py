@@ -13,7 +13,7 @@ import time
 from itertools import product
 from pathlib import Path
 
-from hil.bench import readers, trials
+from hil.bench import readers, standings, trials
 from hil.bench.modem import modem
 from hil.bench.report import PARTS, Report
 from hil.bench.subjects import Bench, mosquitto
@@ -24,6 +24,7 @@ LONG_TRIALS = {
     "ack": readers.crowded,
     "season": readers.season,
     "list": readers.season,
+    "standings": standings.standings,
     "late": readers.late_outbox,
 }
 

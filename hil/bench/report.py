@@ -9,7 +9,7 @@ from hil.bench.trials import CLUB_SIZES, Figures
 
 Row = Sequence[str]
 Rounds = list[float]
-PARTS = ("hits", "stop", "ack", "season", "list", "late")
+PARTS = ("hits", "stop", "ack", "season", "list", "standings", "late")
 CROWD_MS, CROWD_TIMES = 100, 10
 
 
@@ -39,6 +39,7 @@ class Report:
             "ack": (self._crowded_acks,),
             "season": (self._seasons,),
             "list": (self._lists,),
+            "standings": (self._standings,),
             "late": (self._outboxes,),
         }
         return [row for part in parts for make in makers[part] for row in make()]
@@ -143,6 +144,13 @@ class Report:
     def _lists(self) -> Iterator[Row]:
         work, ours, other = "A long season: the list, for each match", "season listed long", "season replay long"
         yield self._ratio(work, ours, other, " ms", label="one replay", most=0.1)
+
+    def _standings(self) -> Iterator[Row]:
+        for name, work in (("again", "a reading"), ("corrected", "one after a correction"), ("first", "the first")):
+            long, short = f"standings {name} long", f"standings {name} short"
+            yield self._ratio(
+                f"A long season's standings: CPU for {work}", long, short, " ms", label="10 matches:", most=2
+            )
 
     def _outboxes(self) -> Iterator[Row]:
         work = "CPU for 256 events, five minutes late"
