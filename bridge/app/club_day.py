@@ -4,7 +4,6 @@ import asyncio
 import secrets
 from collections.abc import Mapping
 from datetime import date
-from random import Random
 from typing import Any
 
 from bridge.app.club_keeper import ClubKeeper
@@ -14,12 +13,12 @@ from bridge.app.reader import Reader
 from bridge.app.readings import Readings
 from bridge.app.record_keeper import RecordKeeper
 from bridge.club import battles
-from bridge.club.calendar import Period, season_of
+from bridge.club.battles import Deal
+from bridge.club.calendar import Period
 from bridge.club.club import Club
-from bridge.club.standings import Standings, form_of
+from bridge.club.standings import Standings
 from bridge.errors import refusal
 from bridge.i18n import line, say
-from bridge.rulesets.common.setup import Setup
 
 
 class ClubDay:
@@ -31,24 +30,13 @@ class ClubDay:
         self._opening = asyncio.Lock()  # so that a double tap opens one match
 
     async def standings(self, period: Period, *, referee: bool) -> Standings:
-        # A match that ended a moment ago has no record yet.
-        await asyncio.shield(self._records.flush())
-        in_play = self._current.number if self._current.match.state.phase != "ended" else None
-        return await self._reader.read(referee, Readings.standings, period, in_play)
+        return await self._reader.read(referee, Readings.standings, period, await self._settle())
 
-    async def deal(self, options: Mapping[str, Any], game: Setup | None = None) -> None:
-        """`options` are the fields of `Dealing` that are to change."""
-        today, latest, club = self._keeper.today(), self._current.match.state.setup, await self._keeper.refresh()
-        standings = None
-        if club.dealing.model_copy(update=options).method == "balanced":
-            standings = await self.standings(Period(season=season_of(today, club.scoring.season_starts)), referee=True)
-
-        def deal(club: Club) -> None:
-            club.dealing = club.dealing.model_copy(update=options)
-            form = form_of(club.on(today).players, standings["drivers"] if standings else [])
-            battles.deal(club, today, latest, game, form, Random(secrets.randbits(64)))
-
-        await self._keeper.change(deal)
+    async def deal(self, options: Mapping[str, Any], game: Mapping[str, Any] | None = None) -> None:
+        """In the worker, since the next sides may be dealt while a battle is on."""
+        asked = Deal(self._keeper.today(), options, game, secrets.randbits(64))
+        await self._reader.read(True, Readings.deal, asked, await self._settle())
+        await self._keeper.refresh()
 
     async def open_battle(
         self, *, deal: bool | None, practice: bool | None, name: str | None, replaces: int | None, language: str
@@ -80,6 +68,11 @@ class ClubDay:
                     club.mark(opened, practice=practice)
 
             await self._keeper.change(note)
+
+    async def _settle(self) -> int | None:
+        """Writes the record of a match that ended a moment ago. Returns the number of the match in play, if any."""
+        await asyncio.shield(self._records.flush())
+        return self._current.number if self._current.match.state.phase != "ended" else None
 
     def _has_line_up(self, today: date) -> bool:
         line_up, latest = self._keeper.club.on(today).line_up, self._current.match.state.setup

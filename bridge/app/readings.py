@@ -17,8 +17,8 @@ from bridge.app.logbook import Audience, Dossier, LogPage, Search
 from bridge.app.rulings import Given, Previewed, check_time, previewed
 from bridge.app.seen import Seen, is_retry
 from bridge.app.worker import Budget
-from bridge.club import naming
-from bridge.club.calendar import Period
+from bridge.club import battles, naming
+from bridge.club.calendar import Period, season_of
 from bridge.club.spreadsheet import GarageImport
 from bridge.club.standings import Standings
 from bridge.club.views import garage_view
@@ -145,6 +145,12 @@ class Readings:
 
     def standings(self, _: Now, period: Period, in_play: int | None) -> Standings:
         return self._standings.read(period, in_play)
+
+    def deal(self, now: Now, asked: battles.Deal, in_play: int | None) -> None:
+        season = season_of(asked.today, self._journal.club.read().scoring.season_starts)
+        drivers = self._standings.read(Period(season=season), in_play)["drivers"]
+        latest = self._journal.setup(now.open_match)
+        self._journal.club.change(lambda club: battles.deal(club, asked, latest, drivers))
 
     def import_garage(self, _: Now, raw: bytes, source: str, language: str, preview: bool) -> GarageImport:
         return self._journal.import_garage(raw, source, language, preview=preview)

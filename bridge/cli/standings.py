@@ -42,7 +42,7 @@ def standings(
     if as_json or form or output:
         form = chosen_format("json" if as_json else form, output, [*STANDINGS_FORMATS, "json"], "csv")
     period = period_named(day, season, date.today(), journal.club.read().scoring.season_starts)
-    found = StoredStandings(journal).read_afresh(period)
+    found = StoredStandings(journal).read_afresh(period, lambda error: typer.echo(f"Left out: {error}", err=True))
     if form == "json":
         write(to_json(found, indent=2) + b"\n", output)
     elif form:

@@ -1,15 +1,16 @@
 """From the garage to the next match, and what a match teaches the garage and the day."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from copy import deepcopy
 from datetime import date
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from bridge.club import dealing
 from bridge.club.club import Club, Fielded
 from bridge.club.day import FIELD, Battle, LineUp
 from bridge.club.garage import Tank, clashes
+from bridge.club.standings import DriverRow, form_of
 from bridge.engine.views import match_view
 from bridge.errors import refusal
 from bridge.rulesets import MatchFile, replay
@@ -21,18 +22,25 @@ MatchTable = dict[str, Any]
 ELECTRONICS = ("board", "code", "battery")
 
 
+class Deal(NamedTuple):
+    today: date
+    options: Mapping[str, Any]  # the fields of `Dealing` that are to change
+    game: Mapping[str, Any] | None  # a match file
+    seed: int
+
+
 def game_of(setup: Setup) -> MatchTable:
     """A match file with its game and rules, and nobody on the field."""
     return {key: value for key, value in with_todays_rulings(setup.as_file()).items() if key not in setup.rosters}
 
 
-def deal(club: Club, today: date, latest: Setup, game: Setup | None, form: Mapping[str, float], dice: Random) -> None:
-    """For `game`, or for the one that the waiting line-up was dealt for, or for the `latest` match's.
-
-    `form` rates each driver who came.
-    """
-    day, options = club.begin(today), club.dealing
-    own_game = game_of(game) if game else day.line_up.game if day.line_up else None
+def deal(club: Club, asked: Deal, latest: Setup, standings: Iterable[DriverRow]) -> None:
+    """For the game that is asked for, or that which the waiting line-up was dealt for, or the `latest` match's."""
+    options = club.dealing = club.dealing.model_copy(update=asked.options)
+    day, dice = club.begin(asked.today), Random(asked.seed)
+    own_game = day.line_up.game if day.line_up else None
+    if asked.game is not None:
+        own_game = game_of(validate(MatchFile, asked.game).root)
     setup = validate(MatchFile, own_game or game_of(latest)).root
     sides, players = _sides(setup), list(day.players)
     playing = min(len(players), options.most_tanks or len(players))
@@ -40,7 +48,7 @@ def deal(club: Club, today: date, latest: Setup, game: Setup | None, form: Mappi
         raise refusal("club.too_few", n=max(2, len(sides)))
     playing -= playing % len(sides) if options.even_sides else 0
     _require_models(setup, [club.garage[tank_id] for tank_id in day.players.values()])
-    strengths = _strengths(club, setup)
+    strengths, form = _strengths(club, setup), form_of(players, standings)
     bench = dealing.choose_bench(players, len(players) - playing, day.battles, dice)
     weights = {one: dealing.Weight(strengths[day.players[one]], form[one]) for one in players if one not in bench}
     if options.method == "balanced" and len(sides) > 1:

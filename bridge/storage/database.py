@@ -98,7 +98,9 @@ class Database:
         connection.isolation_level = None
         try:
             # EXTRA syncs the folder too, where a commit deletes a file. macOS needs `fullfsync` to reach the platter.
-            connection.executescript(f"PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; {pragmas}" if write else "")
+            # Without `secure_delete`, a driver's name that is erased would stay in the file's free space.
+            safely = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON"
+            connection.executescript(f"{safely}; {pragmas}" if write else "")
         except sqlite3.Error:
             connection.close()
             raise

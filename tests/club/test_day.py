@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from bridge.app.worker import Worker
 from tests.club.support import DRIVERS, LIST, STOCK, duel, ok, play, refused, table, upload
 
 DAY_MS = 86_400_000
@@ -52,6 +53,20 @@ async def test_the_bench_rotates_through_a_restart_and_counts_only_battles_that_
     view = await club.get("/api/club")
     assert {(one["played"], one["sat_out"]) for one in view["players"]} == {(6, 1)}
     assert len((await club.get("/api/matches"))["matches"]) == view["battles"] == 7
+
+
+async def test_a_real_worker_deals_by_the_standings_and_its_refusals_keep_their_language(bridge):
+    await bridge.start(None, workers=Worker)
+    await upload(bridge, "driver,model\nAnna,T-34\nBea,T-34\nCarlo,T-34\nDario,T-34\n")
+    assert "almeno 2" in await refused(bridge, "/api/club/deal?lang=it")
+    await play(bridge, duel("Anna", "Carlo"))
+    await play(bridge, duel("Bea", "Dario"))
+    await ok(bridge, "/api/club/attendance")
+    status, answer = await bridge.post("/api/club/deal", {"game": {"time_limit_minutes": 0}})
+    assert (status, answer["mistakes"][0]["path"]) == (422, ["time_limit_minutes"])
+    for _ in range(8):
+        dealt = sides(await ok(bridge, "/api/club/deal"))
+        assert dealt["Anna"] != dealt["Bea"]
 
 
 async def test_tomorrow_nobody_has_come_yet(club):

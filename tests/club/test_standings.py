@@ -1,7 +1,9 @@
 import csv
 import io
 import json
+import sqlite3
 import time
+from contextlib import closing
 from datetime import date
 
 import pytest
@@ -12,6 +14,7 @@ from bridge.club.results import Entrant, Result
 from bridge.club.standings import MAX_STEPS, Scorebook
 from bridge.storage.journal.matches import Digest
 from tests.club.support import download, duel, ok, play, refused, table
+from tests.released.release import unpack
 from tests.support.bridge import DUEL, Bridge
 
 HOUR_MS = 3_600_000
@@ -141,6 +144,16 @@ async def test_the_exports_keep_names_as_text_and_state_the_rules(bridge):
     page = (await download(bridge, "/api/standings/export?format=html&season=current")).decode()
     assert all(text in page for text in ("2027 season", "&lt;b&gt;Bea", "<polyline", "3 for a win", "Ties go"))
     assert b"0 matches count" in await download(bridge, "/api/standings/export?format=html&season=1999")
+
+
+def test_the_releases_matches_count_and_a_damaged_one_is_named(tmp_path, tankbridge):
+    sound, spoilt = (unpack("club", tmp_path / name) / "data" for name in ("sound", "spoilt"))
+    with closing(sqlite3.connect(spoilt / "journal.sqlite")) as database, database:
+        database.execute("UPDATE facts SET at_ms = at_ms + 1 WHERE match = 3")
+    ended = tankbridge("export", "--list", "--data", sound).out.count("\tended\t")
+    assert json.loads(tankbridge("standings", "--json", "--data", sound).out)["matches"] == ended > 1
+    code, out, err = tankbridge("standings", "--json", "--data", spoilt)
+    assert (code, json.loads(out)["matches"], "match 3" in err) == (0, ended - 1, True)
 
 
 def book_of(*matches):

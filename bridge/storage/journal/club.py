@@ -85,7 +85,6 @@ def _rows(club: Club) -> Iterator[ClubRow]:
 
 
 def _write(connection: sqlite3.Connection, before: set[ClubRow], after: list[ClubRow]) -> None:
-    connection.execute("PRAGMA secure_delete = ON")  # or an erased name would stay in the file's free space
     for row in before.difference(after):
         CLUB.delete(connection, "WHERE kind = ? AND id = ?", row.kind, row.id)
     CLUB.insert(connection, [row for row in after if row not in before])

@@ -1,8 +1,11 @@
 """The standings of a journal. Each reading takes in only the digests that were written since the one before."""
 
+from collections.abc import Callable
+
 from bridge.club.calendar import Period
 from bridge.club.results import Entrant, Result
 from bridge.club.standings import Scorebook, Standings
+from bridge.errors import BadInput
 from bridge.storage.journal.journal import Journal
 from bridge.storage.journal.matches import Digest
 from bridge.storage.journal.tables import DIGESTS
@@ -23,11 +26,17 @@ class StoredStandings:
             self._book.put(in_play, None)
         return self._book.standings(self._journal.club.read(), period)
 
-    def read_afresh(self, period: Period) -> Standings:
-        """For a program that cannot ask the daemon to bring the records up to date."""
+    def read_afresh(self, period: Period, left_out: Callable[[BadInput], None]) -> Standings:
+        """For a program that cannot ask the daemon to bring the records up to date.
+
+        A match that has no record, and is too damaged to be given one, holds up no other.
+        """
         self._take_in()
         for number in self._journal.behind():
-            self._put(number, self._journal.count_facts(number), self._journal.digest(number))
+            try:
+                self._put(number, self._journal.count_facts(number), self._journal.digest(number))
+            except BadInput as error:
+                left_out(error)
         return self._book.standings(self._journal.club.read(), period)
 
     def _take_in(self) -> None:

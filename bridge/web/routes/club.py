@@ -14,7 +14,6 @@ from bridge.club.views import ClubView, club_view
 from bridge.errors import BadInput
 from bridge.files import parse_json
 from bridge.files.toml import MAX_TOML_BYTES
-from bridge.rulesets import MatchFile
 from bridge.schema import Folded, Model, Strict, Text, validate
 from bridge.storage.journal.journal import key_of
 from bridge.web.api import Routes
@@ -82,8 +81,7 @@ async def attendance(request: web.Request) -> web.Response:
 async def deal(request: web.Request) -> web.Response:
     """Chooses the bench, and deals the others into sides. No match is opened."""
     asked = await read_form(request, Deal, MAX_TOML_BYTES)
-    game = None if asked.game is None else (await asyncio.to_thread(validate, MatchFile, asked.game)).root
-    await request.app[DAEMON].club_day.deal(asked.model_dump(exclude_unset=True, exclude={"game"}), game)
+    await request.app[DAEMON].club_day.deal(asked.model_dump(exclude_unset=True, exclude={"game"}), asked.game)
     return await _whole_club(request)
 
 
