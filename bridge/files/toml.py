@@ -29,6 +29,9 @@ TOML_MISTAKES = TYPING_MISTAKES | {
         'text without quotes: put it between straight ones, "like this"', "file.text"
     ),
     r'"[^"]*\\[^"\\]': explained("a backslash inside double quotes: type it twice", "file.backslash"),
+    r"^[\[\w. -]*?[^\W\x00-\x7f][^\"'=#]*[]=]": explained(
+        'a key with letters outside a-z: put it between quotes, as in [models."königstiger"]', "file.letters"
+    ),
 }
 
 

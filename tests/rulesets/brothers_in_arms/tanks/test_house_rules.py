@@ -209,6 +209,12 @@ def test_an_id_may_be_a_word_of_any_script_however_it_is_typed(word):
     assert battle[f"{fold(word)}.damage"] == 60
 
 
+@pytest.mark.parametrize("line", ["[models.königstiger]", "[models.अर्जुन]", "models.тигр.value = 9"])
+def test_a_key_in_another_script_is_told_to_take_quotes(tankbridge, tmp_path, line):
+    (tmp_path / "match.toml").write_text(line, "utf-8")
+    assert 'between quotes, as in [models."königstiger"]' in tankbridge("check", tmp_path / "match.toml").err
+
+
 def test_turkish_is_typed_with_the_usual_i():
     assert {fold(typed) for typed in ("İzmir", "İZMİR", "izmir", "I\u0307zmir")} == {"izmir"}
 
