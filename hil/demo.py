@@ -1,6 +1,7 @@
 """The demos. The book's has a scripted first minute that shows each thing the bridge does, and then a free fight."""
 
 import asyncio
+import math
 import socket
 import sys
 import tomllib
@@ -10,6 +11,7 @@ from pathlib import Path
 from random import Random
 from typing import Self
 
+from hil import demo_club
 from hil.builds import SIMULATED, Broker, Settings, build
 from hil.field import Field
 from hil.referee import CommandRefused, Referee, State
@@ -50,11 +52,11 @@ class Battle:
     async def __aexit__(self, *error: object) -> None:
         await self.field.__aexit__(*error)
 
-    async def fight(self, url: str, token: str, broker: Broker | None) -> None:
-        """Returns when the match is over, or if it is not the demo's."""
+    async def fight(self, url: str, token: str, broker: Broker | None, *, all_day: bool = False) -> None:
+        """Returns if the match is not the demo's, or when it is over. With `all_day`, battle follows battle."""
         async with Referee(url, token) as referee:
             state = await referee.state()
-            if {vehicle["board"] for vehicle in state["vehicles"].values()}.isdisjoint(self._boards):
+            if not self._is_ours(state):
                 return
             broker = broker and await _by_number(broker)
             for name in self._boards:
@@ -66,9 +68,29 @@ class Battle:
                 board.wifi.loopback_only = False  # the broker is wherever the daemon was told to find it
             with suppress(TimeoutError):
                 await self.field.until(lambda: _all_present(referee), _ROLL_CALL_S)
-            if state["phase"] not in ("running", "ended"):
+            if all_day:
+                await demo_club.open_the_day(referee, state)
+                await demo_club.count_down(referee)
+            elif state["phase"] not in ("running", "ended"):
                 await _ask(referee, "start" if state["phase"] == "setup" else "resume")
             await self._play(referee, state["clock_s"])
+            while all_day:
+                await self._rest(referee)
+                await self._play(referee, math.inf)
+
+    def _is_ours(self, state: State) -> bool:
+        return any(vehicle["board"] in self._boards for vehicle in state["vehicles"].values())
+
+    async def _rest(self, referee: Referee) -> None:
+        """Until these tanks are in another battle."""
+        for board in self.field.boards.values():
+            board.pack.charge = 1
+        async with asyncio.TaskGroup() as group:
+            calling = group.create_task(demo_club.call_the_next_battle(referee))
+            while (state := await referee.state())["phase"] != "running" or not self._is_ours(state):
+                self.field.check()
+                await asyncio.sleep(LOOK_EVERY_S)
+            calling.cancel()
 
     def _build(self, board: str, broker: Broker | None) -> Settings:
         return build(board, broker=broker)
@@ -79,7 +101,7 @@ class Battle:
         skirmish = Skirmish(self._random, self.field.boards)
         while (state := await referee.state())["phase"] != "ended":
             self.field.check()
-            if script.steps:
+            if script.steps and state["phase"] != "setup":
                 await script.advance(state["clock_s"])
             elif state["phase"] == "running":
                 skirmish.advance(state, state["clock_s"])

@@ -37,8 +37,11 @@ class Referee:
 
     async def command(self, do: str, **fields: object) -> str:
         """Returns the id of its log entry."""
-        async with self._session.post(f"{self._url}/api/commands", json={"do": do} | fields) as response:
+        return str((await self.post("/api/commands", {"do": do} | fields))["id"])
+
+    async def post(self, path: str, body: object) -> Any:
+        async with self._session.post(self._url + path, json=body) as response:
             answer = await response.json()
             if not response.ok:
                 raise CommandRefused(response.status, answer["error"])
-            return str(answer["id"])
+            return answer

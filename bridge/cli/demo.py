@@ -52,26 +52,26 @@ def demo(
     lan: Lan = False,
     log: Log = LogFormat.TEXT,
 ) -> None:
-    """Watch simulated tanks fight. Nothing is kept, unless you give --data."""
+    """Watch simulated tanks fight through a club day. Nothing is kept; with --data, one battle is fought and kept."""
     host, port = parse_http(http, lan=lan)
     broker, setup = parse_mqtt(mqtt), load_toml(BATTLES[game].match_file, MatchFile).root.seeded(seed)
     with ExitStack() as stack:
         folder = DataFolder(data or Path(stack.enter_context(TemporaryDirectory(prefix="tankbridge-demo-"))))
         options = Options(folder, setup, host=host, port=port, lan=lan, serial=serial or (), mqtt=broker)
-        run_main(_demo(BATTLES[game], options, seed, seconds), log)
+        run_main(_demo(BATTLES[game], options, seed, seconds, all_day=data is None), log)
 
 
-async def _demo(kind: type[Battle], options: Options, seed: int, seconds: float | None) -> None:
+async def _demo(kind: type[Battle], options: Options, seed: int, seconds: float | None, *, all_day: bool) -> None:
     # The simulated boards, like the real ones, speak no TLS.
     async with kind(seed, mqtt=options.mqtt is not None and not getattr(options.mqtt, "tls", None)) as battle:
         options = replace(options, serial=[*options.serial, *battle.serial_ports])
-        await serve_until_stopped(options, partial(_fight, battle, options, seconds))
+        await serve_until_stopped(options, partial(_fight, battle, options, seconds, all_day))
 
 
-async def _fight(battle: Battle, options: Options, seconds: float | None, service: Service) -> None:
+async def _fight(battle: Battle, options: Options, seconds: float | None, all_day: bool, service: Service) -> None:
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):
-            await battle.fight(service.url, options.folder.token(), _broker(battle, options, service))
+            await battle.fight(service.url, options.folder.token(), _broker(battle, options, service), all_day=all_day)
             await asyncio.Event().wait()  # the result stays on the page
 
 

@@ -13,7 +13,10 @@ from tests.support.bridge import DUEL
 SCREENS = {
     "battle": ".card",
     "checkin": ".card",
+    "day": ".panel",
     "diagnostics": "details",
+    "driver": "h1",
+    "garage": ".panel",
     "join": ".qr",
     "log": ".entry",
     "match/1": ".standing",
@@ -23,6 +26,7 @@ SCREENS = {
     "records": ".paper",
     "results": ".card",
     "setup": ".roster-row",
+    "standings": ".panel",
     "vehicle/tiger": ".driver",
     "scoreboard": ".card",
 }

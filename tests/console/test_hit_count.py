@@ -44,7 +44,7 @@ async def test_one_tap_scores_and_a_second_names_the_shooter(bridge, browser):
     await expect(card(page, "tiger")).to_contain_text("8/9")
     await tap(page, "KO: Tank 1")
     await expect(card(page, "tank 1")).to_contain_text("Back in")
-    await tap(page.locator(".dock"), "Tank 7")
+    await tap(page.locator(".dock"), "Tank 7 Massimiliano")
     await expect(page.locator(".top .total").last).to_have_text("Grey1")
     assert len(await bridge.log("hit")) == 2
     await tap(page, "Hit: Tank 2")

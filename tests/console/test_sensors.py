@@ -56,3 +56,14 @@ async def test_check_in_shows_a_guessed_pack_and_a_wrong_one(bridge, browser):
             await board.status(mv=12_400)
     await expect(card(page, "tiger")).to_contain_text("LiPo, 3 cells (guessed)")
     await expect(card(page, "sherman")).to_contain_text("Pack looks like LiPo, 3 cells")
+
+
+async def test_a_tick_from_an_earlier_match_stays_until_the_referee_asks_for_a_new_test(bridge, browser):
+    await bridge.start()
+    await bridge.board("tiger").hit("turret")
+    await bridge.post("/api/matches", DUEL)
+    page = await browser.referee(bridge)
+    await expect(card(page, "tiger")).to_contain_text("1/7")
+    await tap(page, "Tiger: Electronics")
+    await tap(sheet(page), "Test its sensors again")
+    await expect(card(page, "tiger")).to_contain_text("0/7")

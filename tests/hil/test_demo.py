@@ -10,7 +10,7 @@ from bridge.files import load_toml
 from bridge.links.mqtt.address import Embedded
 from bridge.rulesets import MatchFile
 from bridge.rulesets.brothers_in_arms.ruleset import Setup
-from hil import demo
+from hil import demo, demo_club
 from hil.demo import MATCH_FILE, Battle, Broker, KingOfTheHill
 
 
@@ -21,11 +21,11 @@ async def heartbeats(bridge, battle):
         await battle.field.until(lambda: all(now_ms - board.heard_ms != 1600 for board in boards), timeout_s=2)
 
 
-async def fight(bridge, battle, until):
+async def fight(bridge, battle, until, **options):
     """Returns each state seen on the way."""
     logins = {board: astuple(bridge.folder.board_login(board)) for board in battle.mqtt_boards}
     broker = Broker("localhost", bridge.service.mqtt_port, logins) if logins else None
-    fighting, states = asyncio.create_task(battle.fight(bridge.url, bridge.token, broker)), []
+    fighting, states = asyncio.create_task(battle.fight(bridge.url, bridge.token, broker, **options)), []
     try:
         async with asyncio.timeout(120):
             while not (states and until(states[-1])):
@@ -82,7 +82,9 @@ async def test_on_sockets_alone_it_fights_and_takes_up_a_paused_match(bridge, ba
     assert [port.partition(":")[0] for port in battle.serial_ports] == ["socket"] * 10
 
 
-async def test_king_of_the_hill_ends_by_itself_with_a_winner(bridge, battle_on):
+async def test_king_of_the_hill_ends_by_itself_with_a_winner_and_the_day_goes_on(bridge, battle_on, monkeypatch):
+    monkeypatch.setattr(demo_club, "RESULT_SHOWN_S", 0.2)
+    monkeypatch.setattr(demo_club, "SIDES_SHOWN_S", 0)
     file = load_toml(KingOfTheHill.match_file, MatchFile).root.as_file()
     # The same match, but shorter, and with tanks that one hit destroys.
     rules = {"score_to_win": 5, "classes": {name: {"hits": 1} for name in ("light", "medium", "heavy")}}
@@ -90,12 +92,17 @@ async def test_king_of_the_hill_ends_by_itself_with_a_winner(bridge, battle_on):
         await bridge.start(
             MatchFile.model_validate(file | {"rules": rules}).root, serial=battle.serial_ports, mqtt=None
         )
-        *_, last = await fight(bridge, battle, lambda state: state["phase"] == "ended")
+        states = await fight(bridge, battle, lambda state: state["match"] == 2 and state["clock_s"], all_day=True)
+    last = next(state for state in states if state["phase"] == "ended")
+    assert (len(last["vehicles"]), len(states[-1]["vehicles"])) == (9, 6)
+    standings = await bridge.get("/api/standings?day=today")
+    assert [sum(row["wins"] for row in standings[table]) for table in ("drivers", "vehicles")] == [3, 3]
+    log = (await bridge.get("/api/log?match=1&limit=1000"))["entries"]
     assert last["score"][last["winner"]] == 5
     assert [board["drive"] for board in last["boards"].values()].count("none") == 4
-    hits = [entry for entry in await bridge.log("hit") if entry["standing"] == "ok"]
+    hits = [entry for entry in log if (entry["kind"], entry["standing"]) == ("hit", "ok")]
     assert {entry["event"]["code"] for entry in hits} == {"native", "tamiya"}
-    assert await bridge.log("objective")
+    assert any(entry["kind"] == "objective" for entry in log)
 
 
 async def test_it_leaves_another_match_alone(bridge):

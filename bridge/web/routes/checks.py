@@ -96,13 +96,21 @@ def _loose_ends(daemon: Daemon, boards: _Equipment) -> Iterator[Line]:
     state = daemon.match.state
     if state.phase != "setup":
         return
-    placed = {*state.boards, *(objective.board for objective in state.setup.objectives)}
+    placed = {*state.boards, *(objective.board for objective in state.setup.objectives), *_benched_boards(daemon)}
     unbound = [board for board in boards.known if board not in placed and boards.link(board) == "up"]
     if unbound and len(state.boards) < len(state.vehicles):
         yield line("unready.unbound", boards=unbound, n=len(unbound))
     for entry in daemon.match.log():
         if entry.standing == "refused":
             yield line("unready.refused", do=entry.kind, why=entry.says[-1])
+
+
+def _benched_boards(daemon: Daemon) -> list[str | None]:
+    club = daemon.club.club
+    day = club.on(daemon.club.today())
+    if not day.line_up or day.line_up.status != "opened":
+        return []
+    return [club.garage[tank].board for driver, tank in day.players.items() if driver not in day.line_up.places]
 
 
 def _refusal(daemon: Daemon, command: object, language: str) -> tuple[str | None, list[Mistake]]:

@@ -27,6 +27,7 @@ class Invitation(TypedDict):
 class Invitations(TypedDict):
     reachable: bool
     spectator: Invitation
+    drivers: Invitation  # where each picks their own name
     referee: Invitation | None
 
 
@@ -39,7 +40,8 @@ async def join(request: web.Request) -> web.Response:
         origin, reachable = origin.with_host(addresses[0]), True
     page = f"vehicle/{quote(vehicle, safe='')}" if vehicle else "scoreboard"
     referee = _invite(f"{origin}/#token={quote(folder.token(), safe='')}") if audience_of(request).referee else None
-    invitations = Invitations(reachable=reachable, spectator=_invite(f"{origin}/#/{page}"), referee=referee)
+    spectator, drivers = _invite(f"{origin}/#/{page}"), _invite(f"{origin}/#/driver")
+    invitations = Invitations(reachable=reachable, spectator=spectator, drivers=drivers, referee=referee)
     return reply(invitations, headers={"Cache-Control": "no-store"})
 
 

@@ -12,6 +12,11 @@ import { checkStream } from "./base/stream.js";
 import { dismissToast, toast } from "./base/toast.js";
 import { view as viewMatch } from "./base/viewed.js";
 import { t } from "./base/words.js";
+import { readClub, remote } from "./club/club.js";
+import { dayScreen } from "./club/day.js";
+import { driverScreen, vehicleDrivenBy } from "./club/driver.js";
+import { garageScreen } from "./club/garage.js";
+import { standingsScreen } from "./club/standings.js";
 import { calloutLayer } from "./parts/callouts.js";
 import { countdownLayer } from "./parts/countdown.js";
 import { frame, frameTop } from "./parts/frame.js";
@@ -20,7 +25,6 @@ import { waitingFor } from "./parts/waiting.js";
 import { battleScreen } from "./screens/battle.js";
 import { checkinScreen } from "./screens/checkin.js";
 import { diagnosticsScreen } from "./screens/diagnostics.js";
-import { driverScreen } from "./screens/driver.js";
 import { joinScreen } from "./screens/join.js";
 import { logScreen, matchLogScreen } from "./screens/log.js";
 import { matchesScreen } from "./screens/matches.js";
@@ -30,6 +34,7 @@ import { recordsScreen } from "./screens/records.js";
 import { resultsScreen } from "./screens/results.js";
 import { scoreboardScreen } from "./screens/scoreboard.js";
 import { setupScreen } from "./screens/setup.js";
+import { vehicleScreen } from "./screens/vehicle.js";
 
 /** @import {Child} from "./base/dom.js" */
 
@@ -38,7 +43,10 @@ const SCREENS = new Map(
   Object.entries({
     battle: battleScreen,
     checkin: checkinScreen,
+    day: dayScreen,
     diagnostics: diagnosticsScreen,
+    driver: driverScreen,
+    garage: garageScreen,
     join: joinScreen,
     log: logScreen,
     match: matchLogScreen,
@@ -49,10 +57,11 @@ const SCREENS = new Map(
     results: resultsScreen,
     scoreboard: scoreboardScreen,
     setup: setupScreen,
-    vehicle: driverScreen,
+    standings: standingsScreen,
+    vehicle: (/** @type {string} */ id) => vehicleScreen(id),
   }),
 );
-const REFEREES_OWN = ["checkin", "diagnostics", "records", "setup"];
+const REFEREES_OWN = ["checkin", "day", "diagnostics", "garage", "records", "setup"];
 
 function route() {
   const [, name = "", argument = ""] = location.hash.split("/");
@@ -63,17 +72,22 @@ function route() {
   }
 }
 
-/** Where the day stands. */
+/** Where the day stands, or nothing until that is known. */
 function home() {
-  if (!live.state.referee || live.state.phase !== "setup") return "battle";
-  return vehicles().length ? "checkin" : "setup";
+  const { referee, phase } = live.state;
+  if (!referee || !["setup", "ended"].includes(phase)) return "battle";
+  if (phase === "setup" && vehicles().length) return "checkin";
+  const club = readClub();
+  if (!club && !remote.error) return "";
+  return club?.vehicles.length ? "day" : phase === "setup" ? "setup" : "battle";
 }
 
 function view() {
   const waiting = h("main.empty", { tabindex: -1 }, t("ui.link.connecting"));
   if (!live.state) return waiting;
-  if (!SCREENS.has(route().name)) history.replaceState(null, "", `#/${home()}`);
+  if (!SCREENS.has(route().name) && home()) history.replaceState(null, "", `#/${home()}`);
   const { name, argument } = route();
+  if (!SCREENS.has(name)) return waiting;
   // A link to a match leads to its battle while it is in play.
   if (name === "match" && argument === String(live.state.match) && live.state.phase !== "ended") location.replace("#/");
   const loading = viewMatch(name === "match" ? argument : "");
@@ -87,12 +101,10 @@ function view() {
 
 function always() {
   const { name, argument } = route();
+  const own =
+    live.state && (name === "driver" ? (vehicleDrivenBy(argument) ?? "") : name === "vehicle" ? argument : null);
   return [
-    live.state && [
-      name !== "scoreboard" && frameTop(),
-      calloutLayer(name === "vehicle" ? argument : null),
-      countdownLayer(),
-    ],
+    live.state && [name !== "scoreboard" && frameTop(), calloutLayer(own), countdownLayer(own)],
     undeliveredStop(),
   ];
 }

@@ -174,6 +174,13 @@ export class Remote {
     return this.value;
   }
 
+  /** Takes a reply that came another way, in place of any that is on its way. @param {T} value */
+  take(value) {
+    [this.value, this.error] = [value, undefined];
+    this.#rest(++this.#asked);
+    return value;
+  }
+
   /** @param {number} asked */
   #rest(asked) {
     if (asked === this.#asked) this.#busy = false;

@@ -14,7 +14,7 @@ import { renameSides } from "../parts/rebase.js";
 /** An objective's `point_every_s`, unless it has its own. */
 export const USUAL_PERIOD_S = 10;
 const HIT_COUNT = "hit-count";
-const BOOK_SIDES = ["allies", "axis"];
+export const BOOK_SIDES = ["allies", "axis"];
 const TEAMS = ["red", "blue", "green", "yellow", "purple", "teal", "pink", "grey"];
 const FREE_FOR_ALL = "all";
 // What every game reads in a match file, and in one of its vehicles.
@@ -70,7 +70,7 @@ export function sidesField(file, sides) {
 }
 
 /** @param {MatchFile} file */
-function kindOf({ ruleset, objectives, rules }) {
+export function kindOf({ ruleset, objectives, rules }) {
   if (ruleset !== HIT_COUNT) return "book";
   return objectives?.length ? "hill" : rules?.lives ? "last_standing" : "deathmatch";
 }

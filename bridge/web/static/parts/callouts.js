@@ -19,7 +19,7 @@ const FOREMOST = ["horn", "go", "kill"];
 /** @type {{key: number, text: string}[]} */
 let said = [];
 let count = 0;
-/** On a driver's page, the one vehicle that matters. @type {string | null} */
+/** On a driver's page, the one vehicle that matters, which is empty on the bench. @type {string | null} */
 let only = null;
 
 /** @param {string | null} vehicle */
@@ -37,7 +37,7 @@ function* calls(before, after) {
   }
   if (isCalledOff(before, after)) yield { tune: "warning", text: t("ui.countdown.called_off") };
   for (const [id, vehicle] of Object.entries(after.vehicles)) {
-    if (before.vehicles[id] && (!only || id === only)) yield* vehicleCalls(before.vehicles[id], vehicle, after);
+    if (before.vehicles[id] && (only === null || id === only)) yield* vehicleCalls(before.vehicles[id], vehicle, after);
   }
   for (const [id, { name, side }] of Object.entries(after.objectives)) {
     if (!side || side === before.objectives[id]?.side) continue;

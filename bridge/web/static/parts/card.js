@@ -153,7 +153,7 @@ export function driverNote({ driver }) {
   return driver && [" ", h("small.driver-name", null, driver)];
 }
 
-/** "Tiger · Rook". @param {Vehicle} vehicle */
+/** "Tiger · Alfa". @param {{name: string, driver: string | null}} vehicle */
 export function withDriver({ name, driver }) {
   return driver ? `${name} · ${driver}` : name;
 }

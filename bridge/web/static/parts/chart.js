@@ -7,9 +7,10 @@ import { clockText } from "../base/words.js";
 
 /**
  * @param {string} title @param {Series[]} series
- * @param {{round: number, name: (value: number) => string, cursor?: number}} scale Its ends are multiples of `round`.
+ * @param {{round: number, name: (value: number) => string, cursor?: number, across?: (at: number) => string}} scale
+ *   Its ends are multiples of `round`. `across` names a place along it, if that is no time.
  */
-export function lineChart(title, series, { round, name, cursor }) {
+export function lineChart(title, series, { round, name, cursor, across = clockText }) {
   const all = series.flatMap((one) => one.points);
   const values = all.map(([, value]) => value);
   const seconds = Math.max(1, ...all.map(([at]) => at));
@@ -36,7 +37,7 @@ export function lineChart(title, series, { round, name, cursor }) {
     { role: "img", "aria-label": title },
     h("div.levels", null, ...levels.map((value) => h("span", null, name(value)))),
     h("svg", { viewBox: "0 0 1000 1000", preserveAspectRatio: "none" }, grid, series.map(line), marker),
-    h("div.times", null, ...[0, seconds / 2, seconds].map((at) => h("span", null, clockText(at)))),
+    h("div.times", null, ...[0, seconds / 2, seconds].map((at) => h("span", null, across(at)))),
   );
 }
 

@@ -9,9 +9,8 @@ import { isSoundBlocked } from "../base/sound.js";
 import { recall, remember } from "../base/stored.js";
 import { attempt, toast } from "../base/toast.js";
 import { t } from "../base/words.js";
+import { sideName } from "./sides.js";
 import { isCalledOff, isGo, secondsToStart } from "./signals.js";
-
-/** @import {Child} from "../base/dom.js" */
 
 const LENGTHS_S = [0, 5, 10, 30];
 const CANCEL_PATIENCE_MS = 2000;
@@ -36,18 +35,19 @@ export async function startBattle() {
   return id;
 }
 
-/** @param {Child} [whose] On a driver's page, their tank and side. */
-export function countdownLayer(whose) {
+/** @param {string | null} own On a driver's page, their vehicle. */
+export function countdownLayer(own) {
   const seconds = secondsToStart();
   if (isGo()) return h("div.countdown.go.night", { "aria-hidden": true }, h("b", null, t("ui.countdown.go")));
   if (seconds === null) return null;
+  const vehicle = live.state.vehicles[own ?? ""];
   const cancel = () => attempt(() => json("/api/countdown/cancel", { body: {}, patienceMs: CANCEL_PATIENCE_MS }));
   return h(
     "section.countdown.night",
     { key: "counting", role: "timer", "aria-label": t("ui.countdown.length") },
     h("h2", null, t("ui.countdown.ready")),
     h("b", { key: String(seconds) }, seconds),
-    h("p", null, whose ?? live.state.name),
+    h("p", null, vehicle ? [sideName(live.state.sides, vehicle.side), ` · ${vehicle.name}`] : live.state.name),
     live.state.referee && button(t("ui.countdown.cancel"), cancel, { icon: "close" }),
   );
 }

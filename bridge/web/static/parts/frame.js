@@ -21,10 +21,12 @@ const SIDES_IN_A_ROW = 4;
 /** A tab that is `wide` has no room on a phone, where the menu leads to it. */
 const TABS = [
   { name: "setup", icon: "edit", referee: true, wide: true },
+  { name: "day", icon: "calendar", referee: true, wide: true },
   { name: "checkin", icon: "board", referee: true },
   { name: "battle", icon: "tank" },
   { name: "log", icon: "list" },
   { name: "results", icon: "trophy", wide: true },
+  { name: "standings", icon: "chart", wide: true },
   { name: "scoreboard", icon: "screen", wide: true },
   { name: "menu", icon: "menu" },
 ];
@@ -107,7 +109,12 @@ function scoreLine() {
 function statusLine() {
   const { name, objective, alerts, referee, score_to_win: target } = live.state;
   if (isSending()) return h("p.status-line", null, t("ui.sent.sending"));
-  const about = [name !== UNNAMED && name, objective, target && t("ui.game.first_to", { n: target })]
+  const about = [
+    live.state.practice && t("ui.day.practice"),
+    name !== UNNAMED && name,
+    objective,
+    target && t("ui.game.first_to", { n: target }),
+  ]
     .filter(Boolean)
     .join(" · ");
   if (!referee || !alerts.length) return h("p.status-line", null, about);

@@ -4,6 +4,7 @@ import { button, choiceField, iconButton, linkButton } from "../base/controls.js
 import { h, memo } from "../base/dom.js";
 import { live, vehicles } from "../base/live.js";
 import { t } from "../base/words.js";
+import { benchedBoards, readClub } from "../club/club.js";
 import { badge, blindedBadges, driverNote, electronics, hasClipOn } from "../parts/card.js";
 import { drawing, sensorMarks } from "../parts/drawing.js";
 import { readiness, reasonsToWait } from "../parts/readiness.js";
@@ -20,9 +21,9 @@ const chosen = {};
 
 export function checkinScreen() {
   const { boards, phase, sides } = live.state;
-  const beacons = Object.values(live.state.objectives).map((objective) => objective.board);
+  const spokenFor = [...Object.values(live.state.objectives).map((objective) => objective.board), ...benchedBoards()];
   const fresh = Object.keys(boards).filter(
-    (name) => !boards[name].vehicle && !beacons.includes(name) && boards[name].link === "up",
+    (name) => !boards[name].vehicle && !spokenFor.includes(name) && boards[name].link === "up",
   );
   if (!fresh.includes(chosen.board ?? "")) chosen.board = fresh[0];
   const checked = phase === "setup" ? readiness() : undefined;
@@ -50,7 +51,9 @@ export function checkinScreen() {
       "header.row.spread",
       null,
       h("h1", null, t("ui.screen.checkin")),
-      linkButton(t("ui.screen.setup"), "#/setup", { icon: "edit" }),
+      readClub()?.line_up
+        ? linkButton(t("ui.screen.day"), "#/day", { icon: "calendar" })
+        : linkButton(t("ui.screen.setup"), "#/setup", { icon: "edit" }),
     ),
     h("div.panel.new-boards", { class: fresh.length > 0 && "asking", role: "status" }, newBoards),
     phase === "setup" && draftNote(),

@@ -7,6 +7,7 @@ import { live } from "../base/live.js";
 import { attempt } from "../base/toast.js";
 import { pastVersion } from "../base/viewed.js";
 import { learnSides, t } from "../base/words.js";
+import { practiceBadge } from "../club/counting.js";
 import { badge } from "../parts/card.js";
 import { draftFrom, UNNAMED } from "../parts/draft.js";
 import { sideName, verdict } from "../parts/sides.js";
@@ -57,7 +58,12 @@ function matchPanel(key, match) {
   return h(
     "section.panel",
     { key },
-    h("div", null, h("h2", null, name, " ", mark && badge("", mark)), h("small", null, dateAndLength(match))),
+    h(
+      "div",
+      null,
+      h("h2", null, name, " ", mark && badge("", mark), " ", practiceBadge(key)),
+      h("small", null, dateAndLength(match)),
+    ),
     h("div.pair", null, ...sides.map((side) => h("p", null, sideName(sides, side), " ", h("b", null, score[side])))),
     h("b", null, verdict(match)),
     h(

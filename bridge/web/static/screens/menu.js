@@ -14,6 +14,10 @@ import { attempt, dismissToast } from "../base/toast.js";
 import { t, words } from "../base/words.js";
 
 const PLACES = [
+  { name: "day", icon: "calendar", referee: true },
+  { name: "garage", icon: "tank", referee: true },
+  { name: "standings", icon: "chart" },
+  { name: "driver", icon: "driver" },
   { name: "setup", icon: "edit", referee: true },
   { name: "results", icon: "trophy" },
   { name: "scoreboard", icon: "screen" },

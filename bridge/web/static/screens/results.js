@@ -9,6 +9,8 @@ import { live } from "../base/live.js";
 import { attempt } from "../base/toast.js";
 import { pastVersion } from "../base/viewed.js";
 import { clockText, label, learnSides, t, volts, words } from "../base/words.js";
+import { countingButton, practiceBadge } from "../club/counting.js";
+import { nextBattleButton } from "../club/day.js";
 import { driverNote } from "../parts/card.js";
 import { level, lineChart } from "../parts/chart.js";
 import { draftFrom } from "../parts/draft.js";
@@ -39,7 +41,7 @@ export function resultsScreen(asked) {
   const inPlay = key === String(live.state.match);
   const refreshMs = live.state.phase === "ended" ? undefined : REFRESH_MS;
   const results = remote.read(`/api/matches/${key}/results`, {
-    version: inPlay ? live.version : pastVersion(),
+    version: inPlay ? `${live.version} ${live.state.club}` : pastVersion(),
     refreshMs,
   });
   if (!results) return waitingFor(remote);
@@ -49,7 +51,7 @@ export function resultsScreen(asked) {
   return h(
     "div.stack",
     null,
-    headline(results),
+    headline(key, results),
     exportButtons(key, inPlay),
     replayPanel(key, results, edition),
     cached("figures", edition, () =>
@@ -60,11 +62,12 @@ export function resultsScreen(asked) {
         batteries(results),
       ),
     ),
+    inPlay && live.state.referee && live.state.phase === "ended" && nextBattleButton(),
   );
 }
 
-/** @param {Results} results */
-function headline(results) {
+/** @param {string} key @param {Results} results */
+function headline(key, results) {
   const { name, sides, score, winner, open_questions: open } = results;
   const totals = (sides.length > 2 ? ranked(results) : sides).map((side) =>
     h("p.total", { class: sideClass(sides, side) }, sideName(sides, side), h("b", null, score[side])),
@@ -72,7 +75,7 @@ function headline(results) {
   return h(
     "section.panel.headline",
     null,
-    h("div", null, h("h1", null, name), h("p.soft", null, dateAndLength(results))),
+    h("div", null, h("h1", null, name, " ", practiceBadge(key)), h("p.soft", null, dateAndLength(results))),
     h("p.verdict", null, winner && icon("trophy"), verdict(results)),
     h("div.pair", { class: sides.length > 2 && "many" }, totals),
     open > 0 && note("warn", t("report.open_questions", { n: open })),
@@ -88,11 +91,12 @@ function exportButtons(key, inPlay) {
       { icon: "download" },
     );
   return h(
-    "div.row.fill",
+    "div.toolbar.whole",
     null,
     ["html", "csv", "json"].map(save),
     linkButton(t("ui.screen.match"), inPlay ? "#/log" : `#/match/${key}`, { icon: "list" }),
     linkButton(t("ui.screen.matches"), "#/matches", { icon: "folder" }),
+    live.state.referee && countingButton(key),
     live.state.referee && button(t("ui.results.again"), () => draftFrom(key), { icon: "return" }),
   );
 }

@@ -7,6 +7,7 @@ import { icon } from "../base/icons.js";
 import { clockS, live, vehicles } from "../base/live.js";
 import { LogWindow } from "../base/log.js";
 import { clockText, t } from "../base/words.js";
+import { nextSides } from "../club/line-up.js";
 import { vehicleCard } from "../parts/card.js";
 import { soundButton } from "../parts/countdown.js";
 import { entryLine } from "../parts/entries.js";
@@ -30,7 +31,7 @@ export function scoreboardScreen() {
     h("b", null, clockText(clockS())),
   );
   const entries = log.read({ without: "aiming,objective,vulnerable,shot,moving,bind,notice,amend,void" });
-  const join = invitations.read("/api/join");
+  const [join, coming] = [invitations.read("/api/join"), nextSides()];
   return h(
     "main.scoreboard.night",
     { tabindex: -1, class: !live.connected && "stale" },
@@ -48,8 +49,8 @@ export function scoreboardScreen() {
     hooks.scoreboardStrips.map((strip) => strip()),
     h(
       "div.armies",
-      { "data-sides": !live.state.free_for_all && sides.length },
-      live.state.free_for_all ? ranking() : sides.map(army),
+      { "data-sides": !coming && !live.state.free_for_all && sides.length },
+      coming ?? (live.state.free_for_all ? ranking() : sides.map(army)),
     ),
     h(
       "footer",

@@ -67,6 +67,7 @@ function form(file, book, mistakes) {
       h(
         "div.row.fill",
         null,
+        linkButton(t("ui.garage.from"), "#/day", { icon: "tank" }),
         linkButton(t("ui.setup.from_earlier"), "#/matches", { icon: "folder" }),
         fileButton(t("ui.setup.open_file"), ".toml,.txt", openFile),
       ),

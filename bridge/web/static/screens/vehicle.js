@@ -1,6 +1,6 @@
 // One vehicle, for its driver: what it may do now, in large type.
 
-import { facts, note, panel } from "../base/controls.js";
+import { facts, linkButton, note, panel } from "../base/controls.js";
 import { h } from "../base/dom.js";
 import { gameOf } from "../base/games.js";
 import { hooks } from "../base/hooks.js";
@@ -8,6 +8,7 @@ import { icon } from "../base/icons.js";
 import { clockS, live } from "../base/live.js";
 import { LogWindow } from "../base/log.js";
 import { label, t, volts, word } from "../base/words.js";
+import { readClub } from "../club/club.js";
 import { conditionBadges, damageBar, damageText, isOut } from "../parts/card.js";
 import { soundButton } from "../parts/countdown.js";
 import { damageMarks, drawing } from "../parts/drawing.js";
@@ -19,8 +20,8 @@ import { openEntry } from "../sheets/entry.js";
 
 const log = new LogWindow(20);
 
-/** @param {string} id */
-export function driverScreen(id) {
+/** @param {string} id @param {{isPart?: boolean}} [options] As part of a driver's own page. */
+export function vehicleScreen(id, { isPart = false } = {}) {
   const { vehicles, sides } = live.state;
   const vehicle = vehicles[id];
   if (!vehicle) return note("info", t("ui.vehicle.gone"));
@@ -35,7 +36,7 @@ export function driverScreen(id) {
     h(
       "header",
       null,
-      h("h1", null, vehicle.name),
+      h(isPart ? "h2" : "h1", null, vehicle.name),
       h(
         "p.soft",
         null,
@@ -43,16 +44,25 @@ export function driverScreen(id) {
         ` · ${[vehicle.driver, word("ui.model", vehicle.title)].filter(Boolean).join(" · ")}`,
       ),
     ),
-    soundButton(),
+    !isPart && soundButton(),
     hooks.driverStrips.map((strip) => strip()),
     (gameOf(live.state)?.driver ?? bookCondition)(id, vehicle),
     facts([
       [t("do.battery"), charge.filter(Boolean).join(" · ")],
       [t("ui.electronics.board"), board && `${board} · ${t(vehicle.link === "up" ? "ui.link.up" : "ui.link.silent")}`],
     ]),
+    !isPart && followLink(vehicle.driver),
   );
   const entries = log.read({ vehicle: id, without: CHATTER });
   return h("div.columns", null, condition, panel(t("ui.screen.log"), entryList(entries, openEntry)));
+}
+
+/** @param {string | null} name */
+function followLink(name) {
+  const driver = name && readClub()?.drivers.find((one) => one.name === name);
+  return (
+    driver && linkButton(t("ui.driver.follow", driver), `#/driver/${encodeURIComponent(driver.id)}`, { icon: "driver" })
+  );
 }
 
 /** @param {string} id @param {Vehicle} vehicle */
