@@ -4,21 +4,20 @@ import asyncio
 import json
 import shutil
 import socket
+from functools import partial
 
 import pytest
 
 from bridge.links.mqtt.address import BrokerAddress, Embedded
 from bridge.links.mqtt.finding import Signpost, answer
 from bridge.workshop.image import Firmware
-from hil.builds import Broker, build
 from hil.fixtures import field
 from tests.support.bridge import Bridge
 from tests.support.tools import ROOT
-from tests.support.updates import edited_firmware, put
+from tests.support.updates import OLD_ADDRESS, edited_firmware, flashed_board
 
 __all__ = ["field"]
 CURRENT = Firmware()
-OLD_ADDRESS = "127.0.0.9"
 
 
 @pytest.fixture
@@ -34,26 +33,7 @@ def older(tmp_path_factory):
 
 @pytest.fixture
 def flashed(bridge, field):
-    """Switches on a board that was flashed when this computer had another address."""
-
-    async def flashed(name, firmware):
-        login = bridge.folder.board_login(name)
-        keys = {name: bridge.folder.update_key(name, create=True)}
-        settings = build(
-            name, broker=Broker(OLD_ADDRESS, bridge.service.mqtt_port, {name: (name, login.password)}, keys)
-        )
-        board = field.add(settings)
-        board.turn_ms = 20
-        board.radio(False)
-        put(firmware.image(settings), board.flash)
-
-        async def is_heard():
-            return (await bridge.state())["boards"].get(name, {}).get("confirmed")
-
-        await field.until(is_heard)
-        return board
-
-    return flashed
+    return partial(flashed_board, bridge, field)
 
 
 async def test_the_command_lists_the_boards_and_updates_those_that_are_behind(

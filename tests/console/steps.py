@@ -16,6 +16,7 @@ SCREENS = {
     "day": ".panel",
     "diagnostics": "details",
     "driver": "h1",
+    "fleet": ".note",
     "garage": ".panel",
     "join": ".qr",
     "log": ".entry",

@@ -1,4 +1,4 @@
-"""The bridge's side of an update, with no socket and no clock but the board's. It suits the fake Pico and the chip."""
+"""Boards that run from their own flash, and a bridge to update them that needs no socket."""
 
 import json
 import shutil
@@ -7,9 +7,11 @@ from bridge.wire.messages import parse_uplink
 from bridge.workshop.changes import Change
 from bridge.workshop.image import FIRMWARE, Firmware
 from bridge.workshop.update import UPDATE, Hello, Seal, Update, parse
+from hil.builds import Broker, build
 from hil.emulated.peers import StandInBroker
 
 KEY = "0123456789abcdef" * 2
+OLD_ADDRESS = "127.0.0.9"
 
 
 def edited_firmware(folder, **edits):
@@ -27,8 +29,20 @@ def put(files, flash):
         (flash / name).write_bytes(contents)
 
 
+async def flashed_board(bridge, field, name, firmware):
+    """Switches on a board that was flashed for a real daemon, when its computer had another address."""
+    logins = {name: (name, bridge.folder.board_login(name).password)}
+    keys = {name: bridge.folder.update_key(name, create=True)}
+    board = field.add(settings := build(name, broker=Broker(OLD_ADDRESS, bridge.service.mqtt_port, logins, keys)))
+    board.turn_ms = 20
+    board.radio(False)
+    put(firmware.image(settings), board.flash)
+    await field.until(lambda: bridge.daemon.fleet.confirmed(name, bridge.daemon.now_ms()))
+    return board
+
+
 class Keeper(StandInBroker):
-    """`sent` is all that it gave the board, and `tamper` may change or drop each of those."""
+    """It keeps the board's time. `sent` is all that it gave the board, and `tamper` may change or drop each of those."""
 
     def __init__(self, address="192.0.2.1:1883"):
         super().__init__(address)

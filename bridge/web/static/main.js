@@ -25,6 +25,7 @@ import { waitingFor } from "./parts/waiting.js";
 import { battleScreen } from "./screens/battle.js";
 import { checkinScreen } from "./screens/checkin.js";
 import { diagnosticsScreen } from "./screens/diagnostics.js";
+import { fleetScreen } from "./screens/fleet.js";
 import { joinScreen } from "./screens/join.js";
 import { logScreen, matchLogScreen } from "./screens/log.js";
 import { matchesScreen } from "./screens/matches.js";
@@ -46,6 +47,7 @@ const SCREENS = new Map(
     day: dayScreen,
     diagnostics: diagnosticsScreen,
     driver: driverScreen,
+    fleet: fleetScreen,
     garage: garageScreen,
     join: joinScreen,
     log: logScreen,
@@ -61,7 +63,7 @@ const SCREENS = new Map(
     vehicle: (/** @type {string} */ id) => vehicleScreen(id),
   }),
 );
-const REFEREES_OWN = ["checkin", "day", "diagnostics", "garage", "records", "setup"];
+const REFEREES_OWN = ["checkin", "day", "diagnostics", "fleet", "garage", "records", "setup"];
 
 function route() {
   const [, name = "", argument = ""] = location.hash.split("/");

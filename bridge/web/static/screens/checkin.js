@@ -12,6 +12,7 @@ import { sideClass } from "../parts/sides.js";
 import { bind, openElectronics, packName } from "../sheets/electronics.js";
 import { draftNote, openStart } from "../sheets/match.js";
 import { openAddToMatch } from "../sheets/roster.js";
+import { behindLink, versionsPanel } from "./fleet.js";
 
 /** @import {Vehicle} from "../base/types.js" */
 
@@ -57,8 +58,10 @@ export function checkinScreen() {
     ),
     h("div.panel.new-boards", { class: fresh.length > 0 && "asking", role: "status" }, newBoards),
     phase === "setup" && draftNote(),
+    behindLink(),
     h("div.cards", null, cards),
     button(t("ui.setup.add"), openAddToMatch, { icon: "plus" }),
+    versionsPanel(),
     phase === "setup" && h("div.sticky-foot", null, startButton(reasonsToWait())),
   );
 }

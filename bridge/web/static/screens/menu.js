@@ -25,6 +25,7 @@ const PLACES = [
   { name: "join", icon: "qr" },
   { name: "matches", icon: "folder" },
   { name: "records", icon: "print", referee: true },
+  { name: "fleet", icon: "board", referee: true },
   { name: "diagnostics", icon: "wave", referee: true },
   { name: "campaign", icon: "map", href: "/campaign/index.html" },
 ];
