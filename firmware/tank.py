@@ -97,6 +97,11 @@ class Tank:
         """Whether no hit can be about to come."""
         return not self._wiring.sensing.is_busy()
 
+    def may_restart(self) -> bool:
+        """At the bridge's word: not in a battle, nor if that would give a parked wreck its power back."""
+        last = self._allegiance.orders
+        return (last.park or not last.bound) and not (isinstance(self._drive, PowerSwitch) and self._drive.parked)
+
     def store(self) -> None:
         """Writes down now what would otherwise wait, ahead of a restart."""
         if self._outbox.records and self._store_page() and len(self._outbox.records) > PAGE:

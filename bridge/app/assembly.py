@@ -190,7 +190,7 @@ async def _daemon(options: Options, refused_logins: Callable[[], Mapping[str, st
             pending=pending,
             current=current,
             fleet=fleet,
-            upkeep=Upkeep(options.folder, current, fleet),
+            upkeep=Upkeep(options.folder, current, countdown, fleet),
             recorder=recorder,
             commands=commands,
             countdown=countdown,

@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
+from bridge.app.countdown import Countdown
 from bridge.app.fleet import Fleet
 from bridge.app.folder import DataFolder
 from bridge.app.open_match import OpenMatch
@@ -24,8 +25,8 @@ DISMISS_EVERY_MS = 500  # each reads a key from the disk
 class Upkeep:
     """It is the broker link's `Listener`, and passes all but an update's messages on to the fleet."""
 
-    def __init__(self, folder: DataFolder, current: OpenMatch, fleet: Fleet) -> None:
-        self._folder, self._current, self._fleet = folder, current, fleet
+    def __init__(self, folder: DataFolder, current: OpenMatch, countdown: Countdown, fleet: Fleet) -> None:
+        self._folder, self._current, self._countdown, self._fleet = folder, current, countdown, fleet
         self.noise, self.changed = fleet.noise, fleet.changed
         self.firmware = Firmware()
         self.updates: dict[str, Update] = {}  # each board's latest
@@ -35,8 +36,8 @@ class Upkeep:
 
     @property
     def in_battle(self) -> bool:
-        """A pause is part of the battle."""
-        return self._current.match.state.phase not in ("setup", "ended")
+        """Its countdown and its pauses are part of it."""
+        return self._current.match.state.phase not in ("setup", "ended") or self._countdown.zero_ms is not None
 
     def age(self, board: str) -> Age:
         status = self._status(board)

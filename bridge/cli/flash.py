@@ -111,7 +111,7 @@ def _printed(port: str, found: Settings | None, version: str | None) -> str:
 
 
 def _tell(plan: Plan, found: Settings | None, version: str | None, firmware: Firmware) -> None:
-    typer.echo(f"firmware: {version or '-'} -> {firmware.version}")
+    typer.echo(f"firmware: {version or 'none'} -> {firmware.version}")
     lines = plan.lines()
     if found:
         typer.echo(f"{found['board']} keeps its settings{', but for these:' if lines else '.'}")

@@ -56,7 +56,8 @@ def stamped(settings: Settings) -> Settings:
 def differences(before: Settings, after: Settings) -> list[str]:
     """A line for each, under the keys of a settings file. No secret is in them."""
     old, new = (dict(_flat({"board": one["board"]} | as_file(one) | wifi_summary(one))) for one in (before, after))
-    lines = [f"{key}: {old.get(key, '-')} -> {new.get(key, '-')}" for key in old | new if old.get(key) != new.get(key)]
+    changed = sorted(key for key in old | new if old.get(key) != new.get(key))
+    lines = [f"{key}: {old.get(key, 'none')} -> {new.get(key, 'none')}" for key in changed]
     had = networks(before["wifi"])
     renewed = [one["ssid"] for one in networks(after["wifi"]) if one not in had]
     return lines + [f"wifi.password: {_shown(ssid)}" for ssid in renewed if any(one["ssid"] == ssid for one in had)]

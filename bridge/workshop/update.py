@@ -24,7 +24,7 @@ SUMMONS_FOR_MS = 8000  # by the board's clock
 
 Stage = Literal["calling", "sending", "trying", "restarting", "done", "failed"]
 # How long a board may give no sign. Each is longer than the board itself waits before it goes back to playing.
-PATIENCE_MS: dict[Stage, int] = {"calling": 150_000, "sending": 60_000, "trying": 240_000, "restarting": 150_000}
+PATIENCE_MS: dict[Stage, int] = {"calling": 150_000, "sending": 75_000, "trying": 240_000, "restarting": 150_000}
 
 
 class Hello(BaseModel):

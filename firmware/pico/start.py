@@ -70,18 +70,23 @@ def _serve(settings: "dict[str, Any]", room: list[bytearray]) -> None:
     pause_ms, boot = 0, hexlify(os.urandom(6)).decode()
 
     def overhear(payload: bytes, now_ms: int) -> None:
-        if tank and payload.startswith(UPDATE) and (key := settings["wifi"].get("key")):
-            last = tank.reporter.allegiance.orders
-            is_in_battle = last.bound and not last.park
-            if not is_in_battle and is_summons(payload, key, boot, now_ms):
-                raise _Summoned
+        key = payload.startswith(UPDATE) and settings["wifi"].get("key")
+        if key and tank and tank.may_restart() and is_summons(payload, key, boot, now_ms):
+            raise _Summoned
 
     try:
-        if storage.read(_UPDATE_FILE) or storage.read(_TRIAL_FILE):
+        if storage.read(_UPDATE_FILE):
+            os.remove(_UPDATE_FILE)  # whatever happens now, the next start plays
             room.clear()
-            _update(settings)
+            from firmware.pico.updater import receive
+
+            receive(settings)
         else:
             links = _links(settings, overhear)
+            if storage.read(_TRIAL_FILE):
+                from firmware.pico.updater import Trial
+
+                links = [Trial(settings, links)]
             tank = Tank(settings, Wiring(settings), links, boot)
             micropython.kbd_intr(-1)  # or a stray byte 0x03 on USB would stop the tank
             room.clear()
@@ -100,15 +105,6 @@ def _serve(settings: "dict[str, Any]", room: list[bytearray]) -> None:
             tank.store()  # ahead of the pause, in which a driver whose tank has stopped may switch it off
     sleep_ms(pause_ms)  # a board that cannot start can be interrupted here
     machine.reset()  # the only way to stop the watchdog
-
-
-def _update(settings: "dict[str, Any]") -> None:
-    if not (is_on_trial := storage.read(_TRIAL_FILE)):
-        os.remove(_UPDATE_FILE)  # whatever happens now, the next start plays
-    from firmware.pico import updater
-
-    micropython.kbd_intr(-1)
-    (updater.stand_trial if is_on_trial else updater.receive)(settings)
 
 
 def _links(settings: "dict[str, Any]", overhear: "Callable[[bytes, int], None]") -> "list[Link]":

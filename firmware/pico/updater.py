@@ -11,19 +11,19 @@ from hashlib import sha256
 from time import sleep_ms, ticks_diff, ticks_ms
 
 import machine
+import micropython
 
 from firmware import orders, storage
 from firmware.framing import NO_PAYLOADS
-from firmware.pico import heap
 from firmware.pico.wifi import WifiLink
-from firmware.pico.wiring import Wiring
 from firmware.signing import TAG_BYTES, UPDATE, Signer
-from firmware.tank import Tank
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
+
+    from firmware.reporter import Link
 
 _FOLDER = "next"
 _IS_FOLDER = 0x4000
@@ -31,7 +31,7 @@ _PIECE_BYTES = 600
 _STREAM_BYTES = 32
 _HELLO_EVERY_MS = 1000
 _FIRST_STEP_MS = 120000  # enough to try every network
-_NEXT_STEP_MS = 30000
+_NEXT_STEP_MS = 45000  # from a step's start, and clearing the folder may take a third of it
 _WATCHDOG_MS = 8000
 _TURN_MS = 5
 _TRIAL_PLAY_MS = 1500
@@ -40,50 +40,48 @@ _TRIAL_PLAY_MS = 1500
 def receive(settings: "dict[str, Any]") -> None:
     """Takes a new version. It returns when the board should restart."""
     gc.threshold(-1)
+    micropython.kbd_intr(-1)
     link = WifiLink(settings["board"], settings["wifi"])
     feed = machine.WDT(timeout=_WATCHDOG_MS).feed
-    channel, delivery = _Channel(settings, link, "ready"), _Delivery(feed)
-    _converse(channel, delivery.obey, lambda now_ms: True, feed)
-
-
-def stand_trial(settings: "dict[str, Any]") -> None:
-    """To be kept, a new version must run the tank, under a stop, and be able to take the next update."""
-    link, bench = WifiLink(settings["board"], settings["wifi"]), _Bench(settings["board"])
-    if not storage.save_orders(bench.orders):
-        return
-    channel = _Channel(settings, link, "trial")
-    tank = Tank(settings, Wiring(settings), [bench], channel.boot)
-    heap.prepare()
-
-    def play(now_ms: int) -> bool:
-        tank.step(now_ms)
-        return bench.is_confirmed and now_ms >= _TRIAL_PLAY_MS
-
-    _converse(channel, _hear_verdict, play, machine.WDT(timeout=_WATCHDOG_MS).feed)
-
-
-def _converse(
-    channel: "_Channel",
-    obey: "Callable[[list[str], bytes], bytes | None]",
-    is_fit: "Callable[[int], bool]",
-    feed: "Callable[[], None]",
-) -> None:
-    """`obey` gives a step's answer, or None to end."""
-    began, deadline_ms = ticks_ms(), _FIRST_STEP_MS
-    while (now_ms := ticks_diff(ticks_ms(), began)) < deadline_ms:
+    channel, delivery, began = _Channel(settings, link, "ready"), _Delivery(feed), ticks_ms()
+    while channel.serve(delivery.obey, ticks_diff(ticks_ms(), began), True):
         feed()
-        if step := channel.next_step(now_ms, is_fit(now_ms)):
-            words, _, body = step.partition(b"\n")
-            try:
-                answer = obey(words.decode().split(), body)
-            except OSError:
-                answer = b"!"  # the flash is full or worn out
-            if answer is None:
-                return
-            channel.answer(answer)
-            deadline_ms = ticks_diff(ticks_ms(), began) + _NEXT_STEP_MS
-        else:
-            sleep_ms(_TURN_MS)
+        sleep_ms(_TURN_MS)
+
+
+class Trial:
+    """The only link of a tank on trial, in the place of its own, of which the last is Wi-Fi.
+
+    To be kept, a new version must run its loop, confirm a stop, find the bridge, and be able to take the next update.
+    """
+
+    up = has_room = True
+    details: dict[str, int | str] = {}
+
+    def __init__(self, settings: "dict[str, Any]", links: "list[Link]") -> None:
+        stop = orders.stopped(orders.free(), "trial")
+        if not storage.save_orders(stop):
+            machine.reset()
+        state = {"v": 1, "type": "state", "board": settings["board"], "rev": 1}
+        state.update(stop.fields())
+        self._waiting = [json.dumps(state).encode()]
+        self._is_confirmed = False
+        self._channel, self._serial_links = _Channel(settings, links[-1], "trial"), links[:-1]
+
+    def receive(self, now_ms: int) -> list[bytes]:
+        for link in self._serial_links:
+            link.receive(now_ms)  # they must work, but nobody on them may lift the stop
+            link.flush()
+        if not self._channel.serve(_hear_verdict, now_ms, self._is_confirmed and now_ms >= _TRIAL_PLAY_MS):
+            machine.reset()
+        waiting, self._waiting = self._waiting, NO_PAYLOADS
+        return waiting
+
+    def send(self, payload: bytes) -> None:
+        self._is_confirmed = self._is_confirmed or json.loads(payload).get("rev") == 1
+
+    def flush(self) -> None:
+        pass
 
 
 def _hear_verdict(words: list[str], body: bytes) -> bytes | None:
@@ -95,15 +93,30 @@ def _hear_verdict(words: list[str], body: bytes) -> bytes | None:
 class _Channel:
     """Steps are numbered, and sealed for this boot alone. So each is obeyed once, however often it comes."""
 
-    def __init__(self, settings: "dict[str, Any]", link: WifiLink, stage: str) -> None:
-        self.boot = hexlify(os.urandom(8)).decode()
+    def __init__(self, settings: "dict[str, Any]", link: "Link", stage: str) -> None:
+        self._boot = hexlify(os.urandom(8)).decode()
         self._link, self._stage = link, stage
         self._signer = Signer(settings["wifi"]["key"])
         self._number = self._hello_ms = 0
+        self._deadline_ms = _FIRST_STEP_MS
         self._last_step = self._last_answer = self._tag = b""
 
-    def next_step(self, now_ms: int, is_fit: bool) -> bytes | None:
+    def serve(self, obey: "Callable[[list[str], bytes], bytes | None]", now_ms: int, is_fit: bool) -> bool:
+        """One turn. Returns False once `obey` has given None for an answer, or the bridge has been silent too long."""
+        if step := self._next_step(now_ms, is_fit):
+            words, _, body = step.partition(b"\n")
+            try:
+                answer = obey(words.decode().split(), body)
+            except OSError:
+                answer = b"!"  # the flash is full or worn out
+            if answer is None:
+                return False
+            self._answer(answer)
+            self._deadline_ms = now_ms + _NEXT_STEP_MS
         self._link.flush()
+        return now_ms < self._deadline_ms
+
+    def _next_step(self, now_ms: int, is_fit: bool) -> bytes | None:
         for payload in self._link.receive(now_ms):
             if payload == self._last_step:
                 self._send(self._last_answer)
@@ -112,10 +125,10 @@ class _Channel:
                 return step
         if is_fit and now_ms >= self._hello_ms and self._link.has_room:
             self._hello_ms = now_ms + _HELLO_EVERY_MS
-            self._send(f'"stage":"{self._stage}","boot":"{self.boot}","n":{self._number}'.encode())
+            self._send(f'"stage":"{self._stage}","boot":"{self._boot}","n":{self._number}'.encode())
         return None
 
-    def answer(self, answer: bytes) -> None:
+    def _answer(self, answer: bytes) -> None:
         tag = self._signer.digest(b"answer " + self._tag + answer)[:TAG_BYTES]
         self._last_answer = b'"sealed":"' + b2a_base64(tag + self._masked(tag, answer)).strip() + b'"'
         self._send(self._last_answer)
@@ -127,7 +140,7 @@ class _Channel:
             return None
         tag = sealed[:TAG_BYTES]
         step = self._masked(tag, sealed[TAG_BYTES:])
-        if tag != self._signer.digest(f"step {self._stage} {self.boot} {self._number} ".encode() + step)[:TAG_BYTES]:
+        if tag != self._signer.digest(f"step {self._stage} {self._boot} {self._number} ".encode() + step)[:TAG_BYTES]:
             return None
         self._tag = tag
         return step
@@ -187,30 +200,6 @@ class _Delivery:
             os.rmdir(path)
         else:
             os.remove(path)
-
-
-class _Bench:
-    """A link that plays the bridge for a tank on trial: it sends a stop, and waits to see it confirmed."""
-
-    up = has_room = True
-    details: dict[str, int | str] = {}
-
-    def __init__(self, board: str) -> None:
-        self.orders = orders.stopped(orders.free(), "trial")
-        self.is_confirmed = False
-        state = {"v": 1, "type": "state", "board": board, "rev": 1}
-        state.update(self.orders.fields())
-        self._waiting = [json.dumps(state).encode()]
-
-    def receive(self, now_ms: int) -> list[bytes]:
-        waiting, self._waiting = self._waiting, NO_PAYLOADS
-        return waiting
-
-    def send(self, payload: bytes) -> None:
-        self.is_confirmed = self.is_confirmed or json.loads(payload).get("rev") == 1
-
-    def flush(self) -> None:
-        pass
 
 
 def _write(path: str, data: bytes) -> None:

@@ -64,7 +64,7 @@ async def test_the_command_lists_the_boards_and_updates_those_that_are_behind(
     (tmp_path / "sbus.toml").write_text((ROOT / "config/board-sbus.toml").read_text(), "utf-16")
     assert "name the boards" in (await update("--all", "--settings", tmp_path / "sbus.toml")).err
     updated = await update("sherman", "--settings", tmp_path / "sbus.toml", "--country", "it")
-    assert {'  receiver.protocol: - -> "sbus"', '  wifi.country: - -> "IT"'} <= set(updated.out.splitlines())
+    assert {'  receiver.protocol: none -> "sbus"', '  wifi.country: none -> "IT"'} <= set(updated.out.splitlines())
     assert json.loads((sherman.flash / "settings.json").read_text())["receiver"]["protocol"] == "sbus"
 
 

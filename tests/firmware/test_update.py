@@ -195,8 +195,19 @@ def test_the_bridge_tells_of_a_power_cut_and_the_next_attempt_works(make, new, s
         {"lamp": "from time import sleep_ms\ndef lit(pattern, now_ms):\n    sleep_ms(9000)\n"},
         {"allegiance": "Allegiance.hear = lambda *_: False\n"},
         {"signing": "TAG_BYTES = 15\n"},
+        {"pico/start": "_loop = None\n"},
+        {"pico/ports": "Usb.read = None\n"},
     ],
-    ids=["syntax", "error", "hangs at start", "hangs in a turn", "deaf to orders", "could take no update"],
+    ids=[
+        "syntax",
+        "error",
+        "hangs at start",
+        "hangs in a turn",
+        "deaf to orders",
+        "could take no update",
+        "loop",
+        "usb",
+    ],
 )
 def test_a_version_that_does_not_come_up_leaves_the_previous_one(make, tmp_path, edits):
     tank = make()
@@ -272,6 +283,16 @@ def test_a_summons_counts_only_with_the_boards_key_at_once_and_outside_a_battle(
     assert tank.update(new).problem.key == "update.ignored"
     assert tank.board.restarts == []
     tank.order(rev=3, bound=True, park=True)
+    assert tank.update(new).stage == "done"
+
+
+def test_a_parked_wreck_is_not_restarted_until_its_driver_is_there(make, new):
+    tank = make(drive="switch")
+    tank.order(rev=2, left=0, right=0)
+    tank.order(rev=3, park=True)
+    assert (tank.update(new).problem.key, tank.board.output("power")) == ("update.ignored", False)
+    tank.board.fire()
+    tank.board.run(500)
     assert tank.update(new).stage == "done"
 
 

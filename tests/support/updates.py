@@ -42,7 +42,7 @@ async def flashed_board(bridge, field, name, firmware):
 
 
 class Keeper(StandInBroker):
-    """It keeps the board's time. `sent` is all that it gave the board, and `tamper` may change or drop each of those."""
+    """It keeps the board's time. `sent` is all that it gave the board; `tamper` may change or drop each."""
 
     def __init__(self, address="192.0.2.1:1883"):
         super().__init__(address)

@@ -88,12 +88,12 @@ def test_a_second_flash_keeps_a_power_switch_and_the_wifi_and_prints_them(pico, 
 
     flashed = tankbridge("flash", pico.port.name)
     assert flashed.code == 0, flashed.err
-    assert {"tiger keeps its settings.", f"firmware: - -> {Firmware().version}"} <= set(flashed.out.splitlines())
+    assert {"tiger keeps its settings.", f"firmware: none -> {Firmware().version}"} <= set(flashed.out.splitlines())
     after = (pico.flash / "settings.json").read_text()
     assert (json.loads(after).items() >= before.items(), (pico.flash / "next").exists()) == (True, False)
 
     shown = tankbridge("flash", pico.port.name, "--settings", ROOT / "config/board.toml", "--dry-run")
-    assert {"  drive.power: 18 -> -", "  drive.left.out: - -> 18"} <= set(shown.out.splitlines())
+    assert {"  drive.power: 18 -> none", "  drive.left.out: none -> 18"} <= set(shown.out.splitlines())
     assert (pico.flash / "settings.json").read_text() == after
 
     printed = tankbridge("flash", pico.port.name, "--print").out

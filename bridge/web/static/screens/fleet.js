@@ -112,7 +112,8 @@ function outcome({ stage, changes, problem }) {
   const title = h("b", null, t(`ui.fleet.stage.${stage}`));
   if (problem) return note("bad", title, h("p", null, problem));
   if (!changes.length) return note("good", t("ui.fleet.unchanged"));
-  return note("good", title, ...changes.map((change) => h("small.changed", null, change)));
+  const lines = changes.map((change) => h("small.changed", null, change));
+  return note("good", title, h("details", null, h("summary", null, t("ui.fleet.changed")), lines));
 }
 
 /** @param {string[]} boards */
