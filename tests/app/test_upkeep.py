@@ -8,10 +8,13 @@ from functools import partial
 
 import pytest
 
+from bridge.app.assembly import Options, signpost
+from bridge.app.folder import DataFolder
 from bridge.links.mqtt.address import BrokerAddress, Embedded
 from bridge.links.mqtt.finding import Signpost, answer
 from bridge.workshop.image import Firmware
 from hil.fixtures import field
+from tests.links.mosquitto import Mosquitto
 from tests.support.bridge import Bridge
 from tests.support.tools import ROOT
 from tests.support.updates import OLD_ADDRESS, edited_firmware, flashed_board
@@ -106,6 +109,40 @@ async def test_a_board_follows_its_data_folder_to_a_spare_computer_and_no_other_
         await spare.start(mqtt=Embedded(0))  # on another port, too
         await field.until(lambda: spare.daemon.fleet.confirmed("tiger", spare.daemon.now_ms()))
         assert (await spare.get("/api/fleet"))["boards"]["tiger"]["obstacle"] is None
+
+
+async def test_through_a_clubs_own_mosquitto_a_board_is_found_and_updated(bridge, flashed, older, field):
+    await bridge.stop()
+    bridge.folder.board_login("tiger")
+    mosquitto = Mosquitto(bridge.folder)
+    await mosquitto.start()
+    try:
+        await bridge.start(mqtt=mosquitto.address)
+        await flashed("tiger", older, mosquitto.port)
+        assert await bridge.post("/api/fleet/update", {}) == (200, {"boards": ["tiger"]})
+        await field.until(lambda: bridge.daemon.upkeep.updates["tiger"].is_over, 60)
+        assert (await bridge.get("/api/fleet"))["boards"]["tiger"]["age"] == "current"
+    finally:
+        await mosquitto.stop()
+
+
+@pytest.mark.parametrize(
+    ("embedded", "lan", "flashed_for", "host"),
+    [
+        (True, False, "192.0.2.1", "127.0.0.1"),
+        (True, True, None, "0.0.0.0"),
+        (False, False, None, "127.0.0.1"),
+        (False, False, "192.0.2.1", "0.0.0.0"),
+    ],
+)
+def test_the_network_is_answered_only_if_boards_can_reach_the_broker(
+    monkeypatch, tmp_path, embedded, lan, flashed_for, host
+):
+    monkeypatch.setattr(Signpost, "standing", lambda _, *where: where)
+    folder, broker = DataFolder(tmp_path), BrokerAddress("localhost", 1884)
+    folder.note_flashed("tiger", flashed_for, asks_on=1883)
+    options = Options(folder, lan=lan, mqtt=Embedded(1884) if embedded else broker)
+    assert signpost(options, broker) == (host, {1883, 1884} if flashed_for else {1884})
 
 
 async def test_a_replaced_login_replaces_the_key(bridge):

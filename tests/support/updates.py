@@ -29,11 +29,12 @@ def put(files, flash):
         (flash / name).write_bytes(contents)
 
 
-async def flashed_board(bridge, field, name, firmware):
+async def flashed_board(bridge, field, name, firmware, port=None):
     """Switches on a board that was flashed for a real daemon, when its computer had another address."""
     logins = {name: (name, bridge.folder.board_login(name).password)}
     keys = {name: bridge.folder.update_key(name, create=True)}
-    board = field.add(settings := build(name, broker=Broker(OLD_ADDRESS, bridge.service.mqtt_port, logins, keys)))
+    broker = Broker(OLD_ADDRESS, port or bridge.service.mqtt_port, logins, keys)
+    board = field.add(settings := build(name, broker=broker))
     board.turn_ms = 20
     board.radio(False)
     put(firmware.image(settings), board.flash)
