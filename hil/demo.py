@@ -22,7 +22,8 @@ __all__ = ["MATCH_FILE", "Battle", "Broker", "KingOfTheHill"]
 
 MATCH_FILE = Path(__file__).with_name("demo.toml")
 LOOK_EVERY_S = 0.25
-_ROLL_CALL_S = 3
+# A simulated board that is first heard after the start is shut out, so a slow computer must be waited for.
+_ROLL_CALL_S = 30
 # All that the crews use. Radio pulses are most of what a simulated tank costs, and the demo should suit a Raspberry Pi.
 _CHANNELS = ("first", "second", "trigger")
 
@@ -66,8 +67,9 @@ class Battle:
                 board = self.field.add(settings, port)
                 board.pack.charge = self._random.uniform(0.6, 1)
                 board.wifi.loopback_only = False  # the broker is wherever the daemon was told to find it
+            linked = set(self._boards if broker else self._ports)
             with suppress(TimeoutError):
-                await self.field.until(lambda: _all_present(referee), _ROLL_CALL_S)
+                await self.field.until(lambda: _all_present(referee, linked), _ROLL_CALL_S)
             if all_day:
                 await demo_club.open_the_day(referee, state)
                 await demo_club.count_down(referee)
@@ -190,8 +192,10 @@ async def _by_number(broker: Broker) -> Broker | None:
     return None
 
 
-async def _all_present(referee: Referee) -> bool:
-    return all(vehicle["link"] == "up" for vehicle in (await referee.state())["vehicles"].values())
+async def _all_present(referee: Referee, boards: set[str]) -> bool:
+    state = await referee.state()
+    holders = (*state["vehicles"].values(), *state["objectives"].values())
+    return all(one["link"] == "up" for one in holders if one["board"] in boards)
 
 
 async def _ask(referee: Referee, do: str, **fields: object) -> None:
