@@ -20,6 +20,7 @@ _TRAILER_BYTES = 9
 _MAX_LINE_BYTES = MAX_PAYLOAD_BYTES + _TRAILER_BYTES + 1
 # Little may wait, because a message's `age` is wrong by as long as it waits.
 _MAX_WAITING_BYTES = 256
+HALT_SIGN = b'"lamp":"halt"'  # the bridge puts it near the start of a `state`
 NO_PAYLOADS: list[bytes] = []  # shared, so that a quiet turn leaves no garbage
 
 
@@ -31,12 +32,12 @@ class Deframer:
     """Holds one line at most, and gives the same payloads however the bytes are split."""
 
     def __init__(self) -> None:
-        self._line = b""
+        self.line = b""  # the one that has yet to end
 
     def feed(self, data: bytes) -> list[bytes]:
-        lines = (self._line + data).split(b"\n")
+        lines = (self.line + data).split(b"\n")
         # One byte past the limit is enough to know that the line was too long.
-        self._line = lines.pop()[: _MAX_LINE_BYTES + 1]
+        self.line = lines.pop()[: _MAX_LINE_BYTES + 1]
         return [payload for payload in map(_unframe, lines) if payload]
 
 
@@ -57,6 +58,7 @@ class SerialLink:
     def __init__(self, port: "Port") -> None:
         self._port = port
         self._deframer = Deframer()
+        self.just_read = 0  # how many bytes
         self._waiting = b"\n"  # ends whatever half line the last power cut left at the far end
 
     @property
@@ -66,6 +68,11 @@ class SerialLink:
     @property
     def has_room(self) -> bool:
         return self._port.up and len(self._waiting) <= _MAX_WAITING_BYTES
+
+    @property
+    def unfinished(self) -> bytes:
+        """The start of a frame, which no CRC has vouched for yet."""
+        return self._deframer.line
 
     def send(self, payload: bytes) -> None:
         self._waiting += frame(payload)
@@ -78,4 +85,5 @@ class SerialLink:
 
     def receive(self, now_ms: int) -> list[bytes]:
         data = self._port.read()
+        self.just_read = len(data)
         return self._deframer.feed(data) if data else NO_PAYLOADS

@@ -4,6 +4,7 @@ import json
 
 from firmware import VERSION, events
 from firmware.allegiance import SILENCE_MS, Allegiance
+from firmware.framing import HALT_SIGN, SerialLink
 from firmware.orders import Orders
 from firmware.outbox import Outbox
 
@@ -28,6 +29,9 @@ if TYPE_CHECKING:
 HEARTBEAT_MS = 1000
 _HEARTBEAT_WAITS_MS = 50  # behind events, and what is heard
 _MOST_WAITING = 8  # an `ack` that is dropped is asked for again
+_MOST_STATES_WAITING = 2  # none is dropped: any more are parsed at once
+_LONG_READ_BYTES = 160  # an `ack` is shorter, and a `state` longer
+_HALT_READ_MS = 100  # by when a halt that has been sighted is in the orders, unless it was none
 # The one message that is not from a bridge: `tankbridge flash` asks for the REPL. It counts only on USB.
 SERVICE_REQUEST = b'{"v":1,"type":"service"}'
 
@@ -48,13 +52,17 @@ class Reporter:
         self.allegiance = Allegiance(orders)
         self._kept_halt = orders.halt
         self.service_requested = False
+        self.halt_sighted_until_ms = 0
+        self.is_tired = False  # listening took as long as a turn may
         self._board = board
+        self._addressed = f'"board":"{board}"'.encode()
         self._boot = boot
         self._simulated = simulated
         self._links = links
         self._were_up = [False] * len(links)
         self._outbox = outbox
         self._details = details
+        self._states: list[bytes] = []
         self._waiting: list[bytes] = []
         self._just_heard = False
         self._heartbeat_ms = 0
@@ -70,20 +78,30 @@ class Reporter:
         self._kept_halt = orders.halt
 
     def listen(self, now_ms: int) -> bool:
-        """Obeys a `state` at once. Other messages wait for a turn each. Returns whether it took any."""
-        self._just_heard = False
+        """Reads what has come, and then parses one message, a `state` first. Returns whether it did either.
+
+        A long read is a turn's work, so parsing then waits. A halt is sighted without it.
+        """
+        self._just_heard = self.is_tired = False
         for index in range(len(self._links)):
             link = self._links[index]
             for payload in link.receive(now_ms):
                 self._sort(payload, index == 0, now_ms)
+            if index == 0 and isinstance(link, SerialLink) and link.just_read:
+                if self._sights_halt(link.unfinished, now_ms):
+                    return True
+                self.is_tired = self.is_tired or link.just_read > _LONG_READ_BYTES
             if link.up != self._were_up[index]:
                 self._were_up[index] = link.up
                 if link.up:
                     self._heartbeat_ms = now_ms
                     self._outbox.hurry()
-        if self._waiting and not self._just_heard:
+        while len(self._states) > (_MOST_STATES_WAITING if self.is_tired else 0):
+            self.is_tired = True
+            self._take(self._states.pop(0), now_ms)
+        if self._waiting and not self.is_tired:
             self._take(self._waiting.pop(0), now_ms)
-        return self._just_heard
+        return self._just_heard or self.is_tired
 
     def speak(self, now_ms: int, mv: int | None) -> bool:
         """Sends one message at most, to keep the turn short. Returns whether there was one."""
@@ -106,9 +124,18 @@ class Reporter:
         elif self._board.encode() not in payload:
             return  # on a shared radio modem most frames are for other boards, and this spares parsing them
         elif b'"state"' in payload:
-            self._take(payload, now_ms)
+            self._states.append(payload)
+            self._sights_halt(payload, now_ms)
         elif len(self._waiting) < _MOST_WAITING:
             self._waiting.append(payload)
+
+    def _sights_halt(self, text: bytes, now_ms: int) -> bool:
+        """Stopping for one that proves damaged or out of date does no harm."""
+        if HALT_SIGN not in text or self._addressed not in text or self.allegiance.orders.halt:
+            return False
+        is_news = now_ms >= self.halt_sighted_until_ms
+        self.halt_sighted_until_ms, self.is_tired = now_ms + _HALT_READ_MS, self.is_tired or is_news
+        return is_news
 
     def _take(self, payload: bytes, now_ms: int) -> None:
         self._just_heard = True

@@ -21,6 +21,7 @@ FREE_FROM_STOP_MS = 10000  # of the free button, from power-up
 _FLASH_REST_MS = 60  # between two writes, for the loop to catch up with the sticks and the sensors
 _FLASH_RETRY_MS = 10000
 _OWN_CUTOFF_MS = 5000
+_MOST_LISTENING_TURNS = 2  # in a row: one to read a `state`, and one to parse it
 
 
 class Tank:
@@ -47,7 +48,8 @@ class Tank:
         self._stored_orders = self._seen_orders = storage.load_orders()
         self._store_orders_ms: int | None = None
         self._flash_ready_ms = 0
-        self._just_wrote = self._only_obeyed = False
+        self._just_wrote = False
+        self._listening_turns = 0
         first, self._is_being_freed = self._stored_orders, wiring.free_button_held()
         if self._is_being_freed and not first.halt:
             first, self._is_being_freed = orders.freed(first), False
@@ -61,24 +63,23 @@ class Tank:
 
     def obey(self, now_ms: int) -> bool:
         """Hears the bridge, and takes new orders to the tracks at once. Returns whether it heard anything."""
-        before = self._allegiance.orders
-        heard = self.reporter.listen(now_ms)
-        allowed = self._allegiance.orders
-        if allowed is not before:
-            if (before.left or before.right) and not (allowed.left or allowed.right):
+        reporter, before = self.reporter, self._allegiance.orders
+        was_braking = now_ms < reporter.halt_sighted_until_ms
+        heard = reporter.listen(now_ms)
+        allowed, brakes = self._allegiance.orders, now_ms < reporter.halt_sighted_until_ms and not was_braking
+        if allowed is not before or brakes:
+            if not was_braking and (before.left or before.right) and (brakes or not (allowed.left or allowed.right)):
                 self._wiring.servos.hurry()
             self._move(allowed, now_ms)
         return heard
 
     def step(self, now_ms: int) -> bool:
         """Returns whether there was more to do than driving."""
-        before = self._allegiance.orders
         heard = self.obey(now_ms)
-        allowed = self._allegiance.orders
-        # Reading orders is a turn's work, so the rest waits for the next, though never twice.
-        self._only_obeyed = allowed is not before and not self._only_obeyed
-        if self._only_obeyed:
+        if self.reporter.is_tired and self._listening_turns < _MOST_LISTENING_TURNS:
+            self._listening_turns += 1
             return True
+        self._listening_turns, allowed = 0, self._allegiance.orders
         hits = self._wiring.read(now_ms)
         self._watch_battery(allowed, now_ms)
         self._move(allowed, now_ms)
@@ -120,7 +121,8 @@ class Tank:
             self._battery.guard(self._own_cutoff_mv, _OWN_CUTOFF_MS, now_ms)
 
     def _move(self, allowed: orders.Orders, now_ms: int) -> None:
-        wiring, drive, powered = self._wiring, self._drive, not self._battery.cut_off
+        wiring, drive = self._wiring, self._drive
+        powered = not self._battery.cut_off and now_ms >= self.reporter.halt_sighted_until_ms
         left, right = allowed.left * powered, allowed.right * powered
         if isinstance(drive, Tracks):
             drive.update(wiring.stick("first"), wiring.stick("second"), left, right, now_ms)

@@ -207,5 +207,8 @@ class Probe:
             for message in map(json.loads, self._deframer.feed(data)):
                 self.heard.append(message)
                 if self.acknowledging and "seq" in message:
-                    self.send(type="ack", board=message["board"], boot=message["boot"], seq=message["seq"])
+                    self.acknowledge(message)
         return len(data)
+
+    def acknowledge(self, event: dict[str, Any]) -> None:
+        self.send(type="ack", **{key: event[key] for key in ("board", "folder", "boot", "seq") if key in event})

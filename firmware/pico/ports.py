@@ -5,12 +5,11 @@ import sys
 
 from machine import UART, Pin, mem32
 
+from firmware.framing import HALT_SIGN
 from firmware.viper import const, micropython, ptr8
 
 _BYTES_PER_TURN = const(256)  # also what MicroPython's buffer for USB holds
-_MOST_READ_BYTES = const(320)
-_BYTES_TO_A_LINE_END = const(128)  # past these, reading stops with the line: an `ack` is shorter, a `state` longer
-_NEWLINE = const(10)
+_MOST_READ_BYTES = const(576)  # 13 ms of reading: an `ack`, a `state`, and the start of a halt behind them
 _UART_BUFFER_BYTES = 1024
 _USB_FRAME_REGISTER = 0x50110048  # SOF_RD: counts each millisecond, while there is a host
 _USB_ENDPOINT_REGISTER = 0x50100090  # the buffer control of endpoint 2 IN, which is the serial port's
@@ -22,9 +21,10 @@ _MOST_READS_A_FRAME = 3  # a turn, the look for a halt ahead of a collection, an
 class Usb:
     """A read blocks until it is satisfied and a write until it has room, while a poll promises only one byte.
 
-    So reading goes a byte at a time. Writing asks the USB controller instead: when no packet waits for the host,
-    MicroPython's buffer is empty. A board on its own supply is not told that its cable is pulled, and a write then
-    blocks for 500 ms, so the port is `up` only while the host's frames arrive and it takes our packets.
+    So reading goes a byte at a time, at 23 µs each, and breaks off at the sign of a halt, which must not wait for the
+    rest of its message. Writing asks the USB controller instead: when no packet waits for the host, MicroPython's
+    buffer is empty. A board on its own supply is not told that its cable is pulled, and a write then blocks for
+    500 ms, so the port is `up` only while the host's frames arrive and it takes our packets.
     """
 
     def __init__(self) -> None:
@@ -33,6 +33,7 @@ class Usb:
         self._received = bytearray(_MOST_READ_BYTES)
         self._frame = -1
         self._turns_waited = self._reads_in_frame = 0
+        self._sign_seen = 0  # how many of its bytes
         readable = select.poll()
         readable.register(sys.stdin, select.POLLIN)
         self._poll, self._read_into = readable.ipoll, sys.stdin.buffer.readinto  # naming a method allocates
@@ -55,16 +56,19 @@ class Usb:
         poll, read_into, one = self._poll, self._read_into, self._byte
         byte = ptr8(one)
         received = ptr8(self._received)
+        sign = ptr8(HALT_SIGN)
+        sign_bytes = int(len(HALT_SIGN))
+        seen = int(self._sign_seen)
         count = 0
         before = -1
-        while before < count and count < _MOST_READ_BYTES:
+        while before < count and count < _MOST_READ_BYTES and seen < sign_bytes:
             before = count
             for _ in poll(0):  # unlike `poll`, `ipoll` does not allocate
                 read_into(one)
                 received[count] = byte[0]
                 count += 1
-            if count > _BYTES_TO_A_LINE_END and int(byte[0]) == _NEWLINE:
-                break
+                seen = seen + 1 if int(byte[0]) == int(sign[seen]) else 0
+        self._sign_seen = seen if seen < sign_bytes else 0
         return count
 
 

@@ -13,9 +13,11 @@ from hil.emulated.network import THIS_COMPUTER
 from hil.emulated.peers import StandInBroker, TimedProbe
 
 T = TypeVar("T")
-FREE = {"left": 100, "right": 100, "turret": True, "gun": True, "code": 3, "reload_ms": 0, "lamp": "ok"}
-FREE |= {"ammo": {"ap": 15, "he": 15}, "cutoff_mv": 6000, "cutoff_ms": 5000, "frozen": False}
-HALT = {"left": 0, "right": 0, "turret": False, "gun": False}
+# What the daemon sends, field for field: each byte costs the chip time, and so does a halt's place among them.
+FREE: dict[str, Any] = {"board": "tank", "folder": "0123abcd", "lamp": "ok", "type": "state", "rev": 1_798_000_000}
+FREE |= {"left": 100, "right": 100, "turret": True, "gun": True, "code": 3, "ammo": {"ap": 15, "he": 15}}
+FREE |= {"reload_ms": 5000, "cutoff_mv": 6000, "cutoff_ms": 5000, "frozen": False, "bound": True}
+HALT = {"lamp": "halt", "left": 0, "right": 0, "turret": False, "gun": False, "halt": "0123abcd"}
 _BROKER = Broker(THIS_COMPUTER, 1883, keys={"tank": "key"})
 _SETTLE_MS = 200  # for the sticks to be seen at neutral, which frees the tracks
 _STORED_MS = 800  # new orders are on the flash by then
@@ -38,7 +40,7 @@ class Rig:
         self.board = board = EmulatedBoard({**Firmware(folder).image(settings), **(files or {})})
         self.probe = board.usb.port = TimedProbe(lambda: board.now_us, self._heard)
         self.broker = board.uplink = StandInBroker(f"{THIS_COMPUTER}:1883")
-        self._rev, self._orders = 0, dict(FREE)
+        self._orders = FREE | {"board": settings["board"]}
         board.power_on()
         board.run_until(lambda: self.probe.heard and (self.broker.heard or not settings["wifi"]))
         self.linked_us = board.now_us
@@ -53,9 +55,8 @@ class Rig:
         return rig
 
     def order(self, **changes: object) -> None:
-        self._rev += 1
-        self._orders |= changes
-        self.probe.send(type="state", board=self.board.settings["board"], rev=self._rev, **self._orders)
+        self._orders |= changes | {"rev": self._orders["rev"] + 1}
+        self.probe.send(**self._orders)
 
     def keep_ordering(self, every_ms: float) -> None:
         assert self.board.chip
@@ -105,5 +106,5 @@ class Rig:
         return result
 
     def _heard(self, message: dict[str, Any]) -> None:
-        if message["type"] == "hit" and self.probe.acknowledging and self._rev:
+        if message["type"] == "hit" and self.probe.acknowledging and self._orders["rev"] > FREE["rev"]:
             self.order()

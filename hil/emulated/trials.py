@@ -157,7 +157,7 @@ def shots_in_an_erase(rig: Rig) -> Figures:
     assert max(ends_us) < sum(board.trace.flash_writes[-1])
     rig.probe.acknowledging = True
     for hit in rig.hits():
-        rig.probe.send(type="ack", board=hit["board"], boot=hit["boot"], seq=hit["seq"])
+        rig.probe.acknowledge(hit)
 
     def missing() -> int:
         return len(fired.items() - {(hit["zone"], hit["code"]) for hit in rig.hits()})
