@@ -54,6 +54,9 @@ class Records:
     def first(self, count: int) -> "Iterator[bytes]":
         return (self[index] for index in range(min(count, len(self))))
 
+    def last(self, count: int) -> list[bytes]:
+        return [self[index] for index in range(len(self) - count, len(self))]
+
     def packed(self) -> memoryview:
         return self._buffer[: self._end]
 
@@ -77,6 +80,16 @@ class Records:
                 least = place
             place += 1
         return least
+
+    @micropython.viper
+    def has_hits(self) -> bool:
+        data, end = ptr8(self._buffer), int(self._end)
+        start = 0
+        while start < end:
+            if int(data[start + _KIND]) != SHOT:
+                return True
+            start += RECORD_BYTES
+        return False
 
     @micropython.viper
     def shots(self, is_he: int) -> int:

@@ -25,7 +25,11 @@ NO_PAYLOADS: list[bytes] = []  # shared, so that a quiet turn leaves no garbage
 
 
 def frame(payload: bytes) -> bytes:
-    return payload + f"*{crc32(payload):08x}\n".encode()
+    return b"".join((payload, _trailer(payload), b"\n"))
+
+
+def _trailer(payload: bytes) -> bytes:
+    return f"*{crc32(payload):08x}".encode()
 
 
 class Deframer:
@@ -47,7 +51,7 @@ def _unframe(line: bytes) -> bytes | None:
     if line.endswith(b"\r"):
         line = line[:-1]
     payload = line[:-_TRAILER_BYTES]
-    if len(payload) > MAX_PAYLOAD_BYTES or line[-_TRAILER_BYTES:].lower() != frame(payload)[len(payload) : -1]:
+    if len(payload) > MAX_PAYLOAD_BYTES or line[-_TRAILER_BYTES:].lower() != _trailer(payload):
         return None
     return payload
 

@@ -24,7 +24,7 @@ def run() -> None:
     # Collecting often during start-up packs all that lasts together, and leaves the rest of the heap in one piece.
     gc.threshold(4096)
     # MicroPython looks for memory from the bottom up. Freed again, this leaves the loop room that is quick to find.
-    room = [bytearray(16384)]
+    room = [bytearray(24576)]
     from firmware.pico.start import start
 
     start(room)

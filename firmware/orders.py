@@ -13,15 +13,16 @@ class Orders:
     """Raises ValueError for a message with a bad field, so that a `state` is obeyed whole or not at all."""
 
     def __init__(self, fields: "dict[str, Any]") -> None:
-        self.left = _number(fields.get("left"), 100)
-        self.right = _number(fields.get("right"), 100)
+        self.left = number(fields.get("left"), 100)
+        self.right = number(fields.get("right"), 100)
         self.turret = _flag(fields.get("turret"))
         self.gun = _flag(fields.get("gun"))
-        self.code = _number(fields.get("code") or 0, 127)
+        self.code = number(fields.get("code") or 0, 127)
         self.ammo = _ammo(fields.get("ammo"))
-        self.reload_ms = _number(fields.get("reload_ms") or 0)
-        self.cutoff_mv = _number(fields.get("cutoff_mv") or 0)
-        self.cutoff_ms = _number(fields.get("cutoff_ms") or 0)
+        self.reload_ms = number(fields.get("reload_ms") or 0)
+        self.cutoff_mv = number(fields.get("cutoff_mv") or 0)
+        self.cutoff_ms = number(fields.get("cutoff_ms") or 0)
+        self.silence_ms = number(fields.get("silence_ms") or 0)
         lamp = fields.get("lamp")
         self.lamp = lamp[:16] if isinstance(lamp, str) else "ok"
         self.frozen = _flag(fields.get("frozen", False))
@@ -30,6 +31,9 @@ class Orders:
         self.halt = (_name(fields.get("halt")) or UNNAMED) if lamp == "halt" else None
         self.bound = fields.get("bound") is True
         self.park = fields.get("park") is True
+
+    def equals(self, other: "Orders") -> bool:
+        return self.__dict__ == other.__dict__
 
     def fields(self) -> "dict[str, Any]":
         return dict(self.__dict__)
@@ -61,7 +65,7 @@ def _name(value: object) -> str | None:
     return value if isinstance(value, str) and 0 < len(value) <= _MAX_NAME else None
 
 
-def _number(value: object, most: int = _MAX_NUMBER) -> int:
+def number(value: object, most: int = _MAX_NUMBER) -> int:
     if isinstance(value, bool) or not isinstance(value, int) or value < 0:
         raise ValueError("not a whole number")
     if value > most and most != _MAX_NUMBER:
@@ -80,4 +84,4 @@ def _ammo(value: object) -> dict[str, int] | None:
         return None
     if not isinstance(value, dict):
         raise ValueError("not a table of rounds")
-    return {"ap": _number(value.get("ap")), "he": _number(value.get("he"))}
+    return {"ap": number(value.get("ap")), "he": number(value.get("he"))}

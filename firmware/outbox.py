@@ -10,10 +10,9 @@ if TYPE_CHECKING:
 
 CAPACITY = 256
 IN_FLIGHT = 4
-# A flash write holds up the loop, and a healthy link answers long before this. With the decoding, a write that is
-# under way and two of its own, an event is in flash within a second of its light.
-STORE_AFTER_MS = 500
-_STORE_TWO_PAGES_AFTER_MS = 350  # sooner, since two long writes take so much of that second
+# An event goes to the notes first. Writing a page holds up the loop, so that waits until the notes have this many.
+MOST_NOTED = 48
+_NEAR_FULL_STORE_MS = 500  # or this long, if pages and notes together could hold more than a power-up can load
 PAGE = CAPACITY // 2  # records in one write: they fit one block of flash, so that no write holds up the loop for long
 _FIRST_RETRY_MS = 300
 _LAST_RETRY_MS = 3000
@@ -29,21 +28,30 @@ class Page:
 
 
 class Outbox:
-    def __init__(self, stored: "Iterable[bytes]") -> None:
+    def __init__(self, stored: "Iterable[bytes]", noted: "Iterable[bytes]" = ()) -> None:
         self.records = events.Records(CAPACITY + 1)
         for record in stored:
             if len(self.records) < CAPACITY:
                 self.records.append(record)
         self.dropped = 0
         self._retries: dict[bytes, tuple[int, int]] = {}  # when the next is due, and the wait that led to it
-        self._unstored = 0  # how many of the newest are not in flash
+        self._unstored = 0  # how many of the newest are on no page
+        self._unnoted = 0  # and how many of those are not in the notes either
+        self._unnoted_ms = 0  # when the first of these happened
+        self._in_notes = False
         self._on_first_page = 0  # how many of the oldest are known to be there
-        self._in_flash = bool(self.records)
+        self._on_pages = len(self.records)  # at most, with those that have been acknowledged since
+        for record in noted:
+            self.add(record)
+        self.noted()
 
     def add(self, record: bytes) -> None:
         self.records.append(record)
         if self._unstored or events.kind(record) != events.STALE_PLAIN:
+            if not self._unnoted:
+                self._unnoted_ms = events.happened_ms(record)
             self._unstored += 1
+            self._unnoted += 1
         if len(self.records) > CAPACITY:
             self._remove(self.records.least_needed())
             self.dropped += 1
@@ -64,22 +72,43 @@ class Outbox:
         """A link is back, so nothing need wait out its back-off."""
         self._retries.clear()
 
-    def acknowledge(self, boot: object, seq: object) -> None:
+    def acknowledge(self, boot: object, seq: object) -> bool:
+        """Returns whether that event was waiting."""
         # Only events at the front have been sent, and an event never moves back.
         for place, record in enumerate(self.records.first(IN_FLIGHT)):
             if events.identity(record) == (boot, seq):
                 self._remove(place)
-                return
+                return True
+        return False
 
     def shots(self, shell: str) -> int:
         return self.records.shots(int(shell == "he"))
 
+    def has_news(self, by_ms: int) -> bool:
+        """Whether the notes lack an event that had happened by then, or hold only what is no longer needed."""
+        return self._unnoted_ms <= by_ms if self._unnoted else self.notes_are_spent()
+
+    def notes_are_spent(self) -> bool:
+        return self._in_notes and not self._unstored
+
+    def unnoted(self) -> list[bytes]:
+        return self.records.last(self._unnoted)
+
+    def unstored(self) -> list[bytes]:
+        return self.records.last(self._unstored)
+
+    def noted(self, is_afresh: bool = False) -> None:
+        """The notes now have every event that is on no page; and if `is_afresh`, no other."""
+        self._unnoted, self._in_notes = 0, self._unstored > 0 or (self._in_notes and not is_afresh)
+
     def needs_storing(self, now_ms: int) -> bool:
-        """Whether an event has waited too long for flash, or flash holds only what has been acknowledged."""
-        if self._unstored:
-            wait_ms = _STORE_TWO_PAGES_AFTER_MS if len(self.records) > PAGE else STORE_AFTER_MS
-            return now_ms - events.happened_ms(self.records[len(self.records) - self._unstored]) >= wait_ms
-        return self._in_flash and not self.records
+        """Whether the notes should hand over to the pages, or the pages hold only what has been acknowledged."""
+        if not self._unstored:
+            return self._on_pages > 0 and not self.records
+        if self._on_pages + MOST_NOTED < CAPACITY:
+            return self._unstored >= MOST_NOTED
+        oldest_ms = events.happened_ms(self.records[len(self.records) - self._unstored])
+        return abs(now_ms - oldest_ms) >= _NEAR_FULL_STORE_MS  # it may be by an earlier power-up's clock
 
     def page_to_store(self) -> Page:
         """Records only move forward, so the first page takes them before the second gives them up."""
@@ -94,12 +123,15 @@ class Outbox:
             self._unstored = min(self._unstored, len(self.records) - self._on_first_page)
         else:
             self._unstored = 0
-        self._in_flash = bool(self.records)
+        self._unnoted = min(self._unnoted, self._unstored)
+        self._on_pages = len(self.records) if page.is_all else CAPACITY
 
     def _remove(self, place: int) -> None:
         self._retries.pop(self.records[place], None)
         self.records.remove(place)
         if place > len(self.records) - self._unstored:
             self._unstored -= 1
+        if place > len(self.records) - self._unnoted:
+            self._unnoted -= 1
         if place < self._on_first_page:
             self._on_first_page -= 1

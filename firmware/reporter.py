@@ -1,10 +1,11 @@
-"""The tank's half of the wire protocol, over any number of links: heartbeats and events up, `ack` and `state` down."""
+"""The tank's half of the wire protocol, over any number of links: heartbeats and events up, the bridge's word down."""
 
 import json
 
 from firmware import VERSION, events
 from firmware.allegiance import SILENCE_MS, Allegiance
 from firmware.framing import HALT_SIGN, SerialLink
+from firmware.guess import Guess
 from firmware.orders import Orders
 from firmware.outbox import Outbox
 
@@ -45,6 +46,7 @@ class Reporter:
         boot: str,
         links: "list[Link]",
         outbox: Outbox,
+        guess: Guess,
         orders: Orders,
         details: "dict[str, Any]",
         simulated: bool = False,
@@ -61,15 +63,16 @@ class Reporter:
         self._links = links
         self._were_up = [False] * len(links)
         self._outbox = outbox
+        self._guess = guess
         self._details = details
         self._states: list[bytes] = []
         self._waiting: list[bytes] = []
         self._just_heard = False
         self._heartbeat_ms = 0
-        self._heard_ms = -SILENCE_MS
+        self._heard_ms: int | None = None
 
-    def in_touch(self, now_ms: int) -> bool:
-        return now_ms - self._heard_ms < SILENCE_MS
+    def in_touch(self, now_ms: int, within_ms: int = SILENCE_MS) -> bool:
+        return self._heard_ms is not None and now_ms - self._heard_ms < within_ms
 
     def kept(self, orders: Orders, now_ms: int) -> None:
         """These are now in flash. Only from here on is a stop confirmed."""
@@ -110,7 +113,10 @@ class Reporter:
             if late_ms < _HEARTBEAT_WAITS_MS and (record := self._outbox.due(now_ms)):
                 spoke = True
                 self._outbox.sent(record, now_ms)
-                self._send(events.message(record, self._boot, now_ms), links)
+                message = events.message(record, self._boot, now_ms)
+                if message["type"] == "hit" and self._guess.heeds(message["code"]):
+                    message["guess"] = True
+                self._send(message, links)
             elif late_ms >= (_HEARTBEAT_WAITS_MS if self._just_heard else 0):
                 self._heartbeat_ms, spoke = now_ms + HEARTBEAT_MS, True
                 self._send(self._status(now_ms, mv), links)
@@ -123,7 +129,7 @@ class Reporter:
             self.service_requested = True
         elif self._board.encode() not in payload:
             return  # on a shared radio modem most frames are for other boards, and this spares parsing them
-        elif b'"state"' in payload:
+        elif b'"state"' in payload or b'"pieces"' in payload:  # a piece of a table is as long
             self._states.append(payload)
             self._sights_halt(payload, now_ms)
         elif len(self._waiting) < _MOST_WAITING:
@@ -147,15 +153,24 @@ class Reporter:
             self._obey(message, now_ms)
 
     def _obey(self, message: "dict[str, Any]", now_ms: int) -> None:
-        if message.get("type") == "state":
+        kind, before = message.get("type"), self.allegiance.orders
+        if kind == "state":
             if self.allegiance.hear(message, len(self._outbox.records) > 0, now_ms) and not self._stop_is_unkept():
                 self._heartbeat_ms = now_ms
-        elif message.get("type") != "ack":
+        elif kind not in ("ack", "table"):
             return
         if message.get("folder") != self.allegiance.orders.folder:
             return
-        if message["type"] == "ack":
-            self._outbox.acknowledge(message.get("boot"), message.get("seq"))
+        if kind == "ack":
+            if self._outbox.acknowledge(message.get("boot"), message.get("seq")):
+                self._guess.hear_ack(message.get("stamp"))
+        elif kind == "table":
+            if self._guess.hear_table(message):
+                self._heartbeat_ms = now_ms
+        elif self.allegiance.orders is not before:
+            if self.allegiance.orders.folder != before.folder:
+                self._guess.forget()
+            self._guess.hear_state(message)
         if not self.in_touch(now_ms):
             self._outbox.hurry()
         self._heard_ms = now_ms
@@ -166,6 +181,9 @@ class Reporter:
     def _status(self, now_ms: int, mv: int | None) -> "dict[str, Any]":
         status = {"type": "status", "boot": self._boot, "ms": now_ms, "fw": VERSION}
         status.update(self._details)
+        status["table"] = self._guess.table.id if self._guess.table else 0
+        if self._guess.piece:
+            status["piece"] = self._guess.piece
         if mv is not None:
             status["mv"] = mv
         if self._outbox.dropped:

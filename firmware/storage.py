@@ -4,6 +4,7 @@ import json
 import os
 
 from firmware import events, orders
+from firmware.table import Table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 _OUTBOX = ("outbox.bin", "outbox2.bin")
 _ORDERS = "orders.json"
+_TABLE = "table.json"
 _DRAFT = "draft.tmp"
 
 
@@ -47,6 +49,17 @@ def load_orders() -> orders.Orders:
 
 def save_orders(last: orders.Orders) -> bool:
     return write(_ORDERS, json.dumps(last.fields()).encode())
+
+
+def load_table() -> Table | None:
+    try:
+        return Table(json.loads(read(_TABLE)))
+    except (ValueError, TypeError):
+        return None
+
+
+def save_table(fields: object) -> bool:
+    return write(_TABLE, json.dumps(fields, separators=(",", ":")).encode())
 
 
 def read(name: str) -> bytes:

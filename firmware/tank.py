@@ -1,11 +1,12 @@
 """One turn of the loop: hear the bridge, read the sensors, drive, shoot, report, remember."""
 
-from firmware import codes, events, lamp, orders, storage
+from firmware import codes, events, lamp, orders
 from firmware.battery import SAMPLE_MS, Battery
 from firmware.drive import NoDrive, PowerSwitch, Tracks, Turret
 from firmware.gun import PLAIN_SHOT_MS, Gun, Laser
-from firmware.outbox import PAGE, Outbox
+from firmware.keeper import Keeper
 from firmware.reporter import Reporter
+from firmware.table import STOPPED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,13 +16,9 @@ if TYPE_CHECKING:
     from firmware.reporter import Link
     from firmware.sensing import Hit
 
-STORE_ORDERS_AFTER_MS = 500  # so that orders which come close together take one write
-_STOP_LEADS_FLASH_MS = 25  # a servo frame: neutral is on the lines before a write holds up the loop
 FREE_FROM_STOP_MS = 10000  # of the free button, from power-up
-_FLASH_REST_MS = 60  # between two writes, for the loop to catch up with the sticks and the sensors
-_FLASH_RETRY_MS = 10000
 _OWN_CUTOFF_MS = 5000
-_MOST_LISTENING_TURNS = 2  # in a row: one to read a `state`, and one to parse it
+_MOST_LISTENING_TURNS = 3  # in a row: to sight a halt, to read the rest of it, and to parse it
 
 
 class Tank:
@@ -44,39 +41,44 @@ class Tank:
         self._moving: bool | None = None
         self._hit_ms = -lamp.HIT_MS
 
-        self._outbox = Outbox(storage.load_events())
-        self._stored_orders = self._seen_orders = storage.load_orders()
-        self._store_orders_ms: int | None = None
-        self._flash_ready_ms = 0
-        self._just_wrote = False
+        self._keeper = Keeper(wiring)
+        self._outbox, self._guess = self._keeper.outbox, self._keeper.guess
         self._listening_turns = 0
-        first, self._is_being_freed = self._stored_orders, wiring.free_button_held()
+        self._limits, self._lamp = STOPPED, "ok"  # what the orders and the guess allow
+        self._is_held = False  # by a halt that is still being read, or by the bridge's silence
+        first, self._is_being_freed = self._keeper.orders, wiring.free_button_held()
         if self._is_being_freed and not first.halt:
             first, self._is_being_freed = orders.freed(first), False
+            self._guess.forget()
         zones = [zone for zone in events.ZONES if any(one["zone"] == zone for one in settings["sensors"])]
         details = {"zones": zones, "drive": drive["type"]}
         if "flashed" in settings:
             details["flashed"] = settings["flashed"]
         simulated = settings.get("simulated") is True
-        self.reporter = Reporter(settings["board"], boot, links, self._outbox, first, details, simulated)
+        self.reporter = Reporter(settings["board"], boot, links, self._outbox, self._guess, first, details, simulated)
         self._allegiance = self.reporter.allegiance
+        self._obeyed: orders.Orders | None = None
 
     def obey(self, now_ms: int) -> bool:
-        """Hears the bridge, and takes new orders to the tracks at once. Returns whether it heard anything."""
-        reporter, before = self.reporter, self._allegiance.orders
-        was_braking = now_ms < reporter.halt_sighted_until_ms
+        """Hears the bridge, and takes new limits to the tracks at once. Returns whether it heard anything."""
+        reporter, guess = self.reporter, self._guess
         heard = reporter.listen(now_ms)
-        allowed, brakes = self._allegiance.orders, now_ms < reporter.halt_sighted_until_ms and not was_braking
-        if allowed is not before or brakes:
-            if not was_braking and (before.left or before.right) and (brakes or not (allowed.left or allowed.right)):
-                self._wiring.servos.hurry()
-            self._move(allowed, now_ms)
+        allowed = self._allegiance.orders
+        if guess.awaits_answer and not self._outbox.records.has_hits():
+            guess.settle(now_ms)
+        guess.pass_time(now_ms)
+        is_held = now_ms < reporter.halt_sighted_until_ms or (
+            allowed.silence_ms > 0 and not reporter.in_touch(now_ms, allowed.silence_ms)
+        )
+        if allowed is not self._obeyed or guess.changed or is_held != self._is_held:
+            self._restrict(allowed, is_held, now_ms)
         return heard
 
     def step(self, now_ms: int) -> bool:
         """Returns whether there was more to do than driving."""
         heard = self.obey(now_ms)
-        if self.reporter.is_tired and self._listening_turns < _MOST_LISTENING_TURNS:
+        # After a slow write, hits that came during it are overdue for flash.
+        if self.reporter.is_tired and self._listening_turns < _MOST_LISTENING_TURNS and not self._keeper.just_wrote:
             self._listening_turns += 1
             return True
         self._listening_turns, allowed = 0, self._allegiance.orders
@@ -86,13 +88,15 @@ class Tank:
         for hit in hits:
             self._report(hit)
         self._shoot(allowed, now_ms)
-        just_hit, in_touch = now_ms - self._hit_ms < lamp.HIT_MS, self.reporter.in_touch(now_ms)
-        pattern = lamp.shown(allowed.lamp, just_hit, self._battery.cut_off, self._drive.waiting, in_touch)
+        just_hit, in_touch = now_ms - self._hit_ms < lamp.HIT_MS, self.reporter.in_touch(now_ms) and not self._is_held
+        pattern = lamp.shown(self._lamp, just_hit, self._battery.cut_off, self._drive.waiting, in_touch)
         self._wiring.switch("lamp", lamp.lit(pattern, now_ms))
         spoke = self.reporter.speak(now_ms, self._battery.mv)
-        if not heard or (allowed.halt and allowed.halt != self._stored_orders.halt):
-            self._remember(allowed, now_ms)
-        return heard or spoke or self._just_wrote
+        for hit in hits:  # only now, so that the report does not wait for it
+            self._guess.feel(hit, self._moving)
+            self._keeper.guess_changed(hit.at_ms)
+        self._remember(heard, now_ms)
+        return heard or spoke or self._keeper.just_wrote
 
     def is_dark(self) -> bool:
         """Whether no hit can be about to come."""
@@ -105,10 +109,18 @@ class Tank:
 
     def store(self) -> None:
         """Writes down now what would otherwise wait, ahead of a restart."""
-        if self._outbox.records and self._store_page() and len(self._outbox.records) > PAGE:
-            self._store_page()
-        if self._allegiance.orders.fields() != self._stored_orders.fields():
-            storage.save_orders(self._allegiance.orders)
+        self._keeper.store(self._allegiance.orders)
+
+    def _restrict(self, allowed: orders.Orders, is_held: bool, now_ms: int) -> None:
+        before = STOPPED if self._is_held else self._limits
+        self._obeyed, self._is_held, self._guess.changed = allowed, is_held, False
+        self._limits, self._lamp = self._guess.limits(allowed), self._guess.lamp(allowed)
+        self._keeper.guess_changed(now_ms)
+        after = STOPPED if is_held else self._limits
+        if (before[0] and not after[0]) or (before[1] and not after[1]):
+            self._wiring.servos.hurry()
+        if after != before:
+            self._move(allowed, now_ms)
 
     def _watch_battery(self, allowed: orders.Orders, now_ms: int) -> None:
         if now_ms < self._sample_ms or (reading := self._wiring.battery_reading()) is None:
@@ -122,8 +134,7 @@ class Tank:
 
     def _move(self, allowed: orders.Orders, now_ms: int) -> None:
         wiring, drive = self._wiring, self._drive
-        powered = not self._battery.cut_off and now_ms >= self.reporter.halt_sighted_until_ms
-        left, right = allowed.left * powered, allowed.right * powered
+        left, right, turret, _ = STOPPED if self._battery.cut_off or self._is_held else self._limits
         if isinstance(drive, Tracks):
             drive.update(wiring.stick("first"), wiring.stick("second"), left, right, now_ms)
             wiring.servos.set("first", drive.first_us)
@@ -132,12 +143,12 @@ class Tank:
                 self._moving = drive.moving(now_ms)
         elif isinstance(drive, PowerSwitch):
             if not allowed.halt:
-                drive.heed(allowed.left + allowed.right > 0, allowed.park)
+                drive.heed(self._limits[0] + self._limits[1] > 0, allowed.park)
             if drive.parked and (wiring.control("trigger") or wiring.free_button_held()):
                 drive.parked = False
             drive.update(left, right, now_ms)
             wiring.switch("power", drive.on)
-        self._turret.update(wiring.stick("turret"), allowed.turret and powered)
+        self._turret.update(wiring.stick("turret"), turret)
         wiring.servos.set("turret", self._turret.output_us)
         wiring.servos.tend()
 
@@ -151,7 +162,7 @@ class Tank:
             self._hit_ms = at_ms
 
     def _shoot(self, allowed: orders.Orders, now_ms: int) -> None:
-        wiring, may_fire = self._wiring, allowed.gun and not self._battery.cut_off
+        wiring, may_fire = self._wiring, self._limits[3] and not (self._battery.cut_off or self._is_held)
         if self._gun.pulled(wiring.control("trigger")) and may_fire and self._gun.loaded(allowed.reload_ms, now_ms):
             shell = "he" if wiring.control("shell") else "ap"
             has_round = allowed.ammo is None or allowed.ammo[shell] > self._outbox.shots(shell)
@@ -178,31 +189,13 @@ class Tank:
         self._seq += 1
         self._outbox.add(events.shot(self._boot, self._seq, now_ms, counter, shell, sent))
 
-    def _remember(self, allowed: orders.Orders, now_ms: int) -> None:
+    def _remember(self, heard: bool, now_ms: int) -> None:
         if self._is_being_freed:
             self._watch_free_button(now_ms)
-        if allowed is not self._seen_orders:
-            if allowed.halt and allowed.halt != self._seen_orders.halt:
-                self._flash_ready_ms = now_ms + _STOP_LEADS_FLASH_MS
-            self._seen_orders = allowed
-            if allowed.fields() == self._stored_orders.fields():
-                self._store_orders_ms = None
-            elif self._store_orders_ms is None:
-                self._store_orders_ms = now_ms + STORE_ORDERS_AFTER_MS
-        if self._just_wrote:  # the rest counts from the write's end, which only this turn knows
-            self._just_wrote, self._flash_ready_ms = False, now_ms + _FLASH_REST_MS
-        if now_ms < self._flash_ready_ms:
-            return
-        if allowed.halt and allowed.halt != self._stored_orders.halt:
-            self._just_wrote = self._store_orders(allowed, now_ms)
-        elif self._outbox.needs_storing(now_ms):
-            self._just_wrote = self._store_page()
-        elif self._store_orders_ms is not None and now_ms >= self._store_orders_ms:
-            self._just_wrote = self._store_orders(allowed, now_ms)
-        else:
-            return
-        if not self._just_wrote:
-            self._flash_ready_ms = now_ms + _FLASH_RETRY_MS
+        kept = self._keeper.orders
+        self._keeper.tend(self._allegiance.orders, heard, now_ms)
+        if self._keeper.orders is not kept:
+            self.reporter.kept(self._keeper.orders, now_ms)
 
     def _watch_free_button(self, now_ms: int) -> None:
         """The way out of a stop with no bridge at hand. It is long, so that freeing a wreck never does it too."""
@@ -210,17 +203,5 @@ class Tank:
         if self._is_being_freed and now_ms >= FREE_FROM_STOP_MS:
             self._allegiance.free(now_ms)
             self._is_being_freed = False
-
-    def _store_page(self) -> bool:
-        page = self._outbox.page_to_store()
-        self._wiring.servos.expect_pause()
-        if written := storage.save_events(page):
-            self._outbox.stored(page)
-        return written
-
-    def _store_orders(self, allowed: orders.Orders, now_ms: int) -> bool:
-        self._wiring.servos.expect_pause()
-        if written := storage.save_orders(allowed):
-            self._stored_orders, self._store_orders_ms = allowed, None
-            self.reporter.kept(allowed, now_ms)
-        return written
+            if self._allegiance.orders.freed:
+                self._guess.forget()

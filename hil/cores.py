@@ -17,7 +17,7 @@ from hil.pico import FAKES
 
 Message = dict[str, Any]
 ROOT = Path(__file__).parents[1]
-HEAP = "272k"  # less room than a Pico W's 205 kB: objects here are twice the size, and the fakes share it
+HEAP = "304k"  # less room than a Pico W's 205 kB: objects here are twice the size, and the fakes share it
 _HANG_S = 60
 # The fakes share the firmware's heap, so they are packed together as main.py packs the firmware.
 _BOOT = "import gc; gc.threshold(4096); from hil.pico.process import run; run()"

@@ -11,6 +11,7 @@ from bridge.app.pending import Pending, Waiting
 from bridge.app.switchboard import Contact, Switchboard
 from bridge.app.timekeeper import Timekeeper
 from bridge.boards.downlink import Downlink
+from bridge.boards.guesses import NO_OUTLOOK, Guesses
 from bridge.boards.orders import Names, orders
 from bridge.boards.roll import Boards, clash
 from bridge.errors import refusal
@@ -20,7 +21,7 @@ from bridge.rulesets.common.notices import BatteryLevel
 from bridge.rulesets.common.state import State
 from bridge.storage.journal.tables import BatteryRow
 from bridge.storage.journal.writer import Receipt
-from bridge.wire.messages import Report, Status, Uplink, acknowledgement, encode
+from bridge.wire.messages import HitReport, Report, Status, Uplink, acknowledgement, encode
 from bridge.wire.remarks import OTHER_FOLDER
 
 # Enough for a battery curve, at a tenth of the heartbeats.
@@ -50,6 +51,7 @@ class Fleet:
         self.boards = boards
         self.downlink = Downlink(time.now_ms())
         self.switchboard = Switchboard(current, boards, self.downlink, alerts, notices, feed, folder)
+        self._guesses = Guesses(folder, time.now_ms())
         self._level_waiting: set[str] = set()
         self._taking_until_ms: dict[str, int] = {}
 
@@ -108,6 +110,7 @@ class Fleet:
             self._notices.warn("reboots", contact.board, now_ms)
         if isinstance(message, Status):
             self._hear_status(contact, message, now_ms)
+            self._send_table(link, message, now_ms)
             return
         if contact.board not in self.downlink:
             self._order(contact.board, now_ms)
@@ -121,7 +124,11 @@ class Fleet:
         """`waiting` is on disk, by this commit or an earlier one."""
         if (report := waiting.report) is None:
             return
-        ack = acknowledgement(report)
+        stamp = None
+        if isinstance(report, HitReport) and report.guess:
+            is_new = receipt is Receipt.STORED and waiting.match == self._current.number
+            stamp = self._guesses.stamp(report.board, waiting.fact.id if is_new else None, now_ms)
+        ack = acknowledgement(report, stamp)
         for link in waiting.links:
             self.switchboard.send(link, report.board, ack, now_ms)
         if receipt is Receipt.CONFLICT:
@@ -134,6 +141,8 @@ class Fleet:
     def scored(self, waiting: Waiting) -> None:
         if isinstance(level := waiting.fact.event, BatteryLevel):
             self._level_waiting.discard(level.board)
+        elif waiting.report and waiting.report.board in self._guesses.unanswered:
+            self._order(waiting.report.board, self._time.now_ms())
 
     def follow(self, before: State | None, now_ms: int) -> None:
         """Tells each board whose orders may differ from those under `before`; with None, every board."""
@@ -143,6 +152,8 @@ class Fleet:
             for vehicle_id, vehicle in state.vehicles.items():
                 if before.vehicles.get(vehicle_id) is not vehicle and vehicle.spec.board:
                     self._order(vehicle.spec.board, now_ms)
+            for board in list(self._guesses.unanswered):
+                self._order(board, now_ms)
             return
         # On a slow line, a halt for a tank that is driving must not queue behind those for boards that are off.
         live = [board for board, contact in contacts.items() if not contact.silent(now_ms)]
@@ -160,6 +171,7 @@ class Fleet:
             self._alerts.show("other_bridge", now_ms=now_ms)
         for board in self.downlink.boards():
             self._send(board, now_ms)
+        self._guesses.keep_only(self.downlink)
 
     def _hear_event(self, contact: Contact, link: Link, report: Report, now_ms: int) -> None:
         (fact,) = self.boards.hear(report, now_ms, self._current.match)
@@ -256,8 +268,18 @@ class Fleet:
         release = held if not latch.on and held and latch.has_released(held) else None
         names = Names(self._folder, latch.name if halted else None, release, take)
         match = self._current.match
-        if self.downlink.want(orders(match, board, halted, self.boards.charge(board, match.state), names)):
+        is_guessing = (status is not None and status.table is not None) or board in self._guesses.unanswered
+        outlook = self._guesses.outlook(match, board, now_ms, halted=halted) if is_guessing else NO_OUTLOOK
+        if self.downlink.want(orders(match, board, halted, self.boards.charge(board, match.state), names, outlook)):
             self._send(board, now_ms)
+
+    def _send_table(self, link: Link, status: Status, now_ms: int) -> None:
+        """Its next piece. Only to a board that holds its state, so that the two never both wait ahead of a halt."""
+        state = None if self._is_elsewhere(status) else self.downlink.held(status.board, status.rev)
+        if state and state.tally and state.tally[0] != status.table:
+            pieces = self._guesses.table(status.board, state.tally[0])
+            for piece in pieces[status.piece or 0 :][:1] or pieces[:1]:
+                self.switchboard.send(link, status.board, encode(piece), now_ms)
 
     def _send(self, board: str, now_ms: int) -> None:
         contact = self.switchboard.contacts.get(board)

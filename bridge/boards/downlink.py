@@ -11,6 +11,7 @@ from bridge.wire.messages import MAX_COUNT, BoardState
 
 REFRESH_MS = 5_000
 HALT_REPEAT_MS = 500
+SENT_IN_A_SILENCE = 4  # to a board that stops when it hears nothing, so that a few may be lost
 # A boot that comes back above our `rev` this often, this close together, is being sent another bridge's.
 OUTBID_TIMES = 3
 OUTBID_WITHIN_MS = 30_000
@@ -42,7 +43,7 @@ class Downlink:
         self._orders: dict[str, _Order] = {}
         self._bidding: dict[str, _Bidding] = {}
 
-    def __contains__(self, board: str) -> bool:
+    def __contains__(self, board: object) -> bool:
         return board in self._orders
 
     def want(self, state: BoardState) -> bool:
@@ -99,6 +100,8 @@ class Downlink:
             return None
         latest_holds = next(reversed(order.holders.values()), False)
         interval_ms = HALT_REPEAT_MS if is_halt and not latest_holds else REFRESH_MS
+        if order.state.silence_ms:
+            interval_ms = min(interval_ms, order.state.silence_ms // SENT_IN_A_SILENCE)
         if not order.owed and order.sent_ms is not None and now_ms - order.sent_ms < interval_ms:
             return None
         order.owed, order.sent_ms = False, now_ms
@@ -108,6 +111,11 @@ class Downlink:
         """Whether there are such `boots`, and the latest `status` of each showed the state that it should hold."""
         holders = self._orders[board].holders if board in self._orders else {}
         return {holders.get(boot, False) for boot in boots} == {True}
+
+    def held(self, board: str, rev: int | None) -> BoardState | None:
+        """The state that the board should hold, if `rev` is its own."""
+        order = self._orders[board]
+        return order.state if rev == order.rev else None
 
     def boards(self) -> list[str]:
         return list(self._orders)

@@ -3,6 +3,7 @@
 from typing import NamedTuple, cast
 
 from bridge.boards.battery import UNKNOWN, Charge
+from bridge.boards.guesses import NO_OUTLOOK, Outlook
 from bridge.rulesets import Match
 from bridge.rulesets.common.battery import safer, thresholds
 from bridge.rulesets.common.ruleset import Orders
@@ -21,7 +22,14 @@ class Names(NamedTuple):
 NO_NAMES = Names()
 
 
-def orders(match: Match, board: str, halted: bool, charge: Charge = UNKNOWN, names: Names = NO_NAMES) -> BoardState:
+def orders(
+    match: Match,
+    board: str,
+    halted: bool,
+    charge: Charge = UNKNOWN,
+    names: Names = NO_NAMES,
+    outlook: Outlook = NO_OUTLOOK,
+) -> BoardState:
     """The board's whole desired state. Its `rev` is left for the sender to set."""
     state = match.state
     vehicle, allowed = state.holder(board), cast(Orders, match.ruleset.orders(state, board))
@@ -44,5 +52,8 @@ def orders(match: Match, board: str, halted: bool, charge: Charge = UNKNOWN, nam
         lamp="halt" if halted else allowed.lamp,
         bound=bool(vehicle or state.setup.objective_with(board)) and state.phase != "ended",
         park=(vehicle is None or state.phase in ("setup", "ended")) and not getattr(vehicle, "unlocked", False),
+        silence_ms=round(state.setup.rules.stop_on_silence_s * 1000) if vehicle and state.phase != "ended" else 0,
+        covers=outlook.covers,
+        tally=outlook.tally,
         **names._asdict(),
     )

@@ -20,7 +20,7 @@ from bridge.rulesets.common.setup import VehicleSpec
 from bridge.web.api import Route
 from bridge.web.http import Mistake
 from bridge.web.routes import ROUTES
-from bridge.wire.messages import UPLINK, Ack, BoardState
+from bridge.wire.messages import UPLINK, Ack, BoardState, Table
 
 Json = dict[str, Any]
 
@@ -46,7 +46,7 @@ class Error(TypedDict):
 
 def documents() -> dict[str, str]:
     """Each file's text, by its name."""
-    downlink: TypeAdapter[Any] = TypeAdapter(Annotated[Ack | BoardState, Field(discriminator="type")])
+    downlink: TypeAdapter[Any] = TypeAdapter(Annotated[Ack | BoardState | Table, Field(discriminator="type")])
     found = {
         "openapi.json": _openapi(),
         "match.schema.json": DIALECT | _as_written(TypeAdapter(Setup).json_schema()),

@@ -6,8 +6,9 @@ from typing import Annotated, Any, ClassVar, Literal, cast
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
+from bridge.rulesets.common.hit_table import HitTable
 from bridge.rulesets.common.terms import BOARD_PATTERN, Calibre, Shell, Zone
 from bridge.schema import fold, problems, quote, unknown
 from bridge.wire.framing import MAX_PAYLOAD_BYTES
@@ -16,6 +17,7 @@ from bridge.wire.remarks import TOO_LONG, Outcome, Remark, refused
 
 VERSION = 1
 MAX_COUNT = 2**53 - 1  # the largest whole number that every JSON reader keeps exact
+MAX_TABLE_ID = 999_999_999  # so that it fits 30 bits
 
 Count = Annotated[int, Field(ge=0, le=MAX_COUNT)]
 Tag = Annotated[str, Field(pattern=r"^[a-z0-9_-]{1,16}$")]
@@ -90,6 +92,8 @@ class Status(_Uplink):
     unkept: Annotated[bool | None, Detail] = Field(None, description="That stop would not outlast a power cut yet.")
     tied: Annotated[bool | None, Detail] = Field(None, description="It leaves its folder only if it is taken over.")
     rival: Annotated[bool | None, Detail] = Field(None, description="It hears two bridges.")
+    table: Annotated[Count | None, Detail] = Field(None, description="The `id` of the table that it holds, or 0.")
+    piece: Annotated[Count | None, Detail] = Field(None, description="How many pieces of another have come.")
 
 
 class _Identified(_Uplink):
@@ -118,6 +122,7 @@ class HitReport(_Report):
     shooter: Annotated[int, Field(ge=1, le=127)] | None = None
     calibre: Calibre | None = None
     moving: bool | None = None
+    guess: Annotated[bool | None, Detail] = Field(None, description="Its `ack` should have a `stamp`.")
 
 
 class ShotReport(_Report):
@@ -176,7 +181,7 @@ def _fields_of(payload: bytes) -> dict[str, Any]:
 
 def _make_out(data: dict[str, Any]) -> Uplink:
     kind = fold(data.get("type"))
-    if kind in ("state", "ack"):
+    if kind in ("state", "ack", "table"):
         raise Overheard(data.get("folder"), is_state=kind == "state")
     if isinstance(kind, str) and kind in KINDS:
         message, remarks = _mended(KINDS[kind], data, kind)
@@ -248,14 +253,16 @@ class Ack(_Downlink):
     type: Literal["ack"] = "ack"
     boot: str
     seq: int
+    stamp: int | None = Field(None, description="For a hit with `guess`: see a state's `covers`.")
 
 
-def acknowledgement(report: Report) -> bytes:
+def acknowledgement(report: Report, stamp: int | None = None) -> bytes:
     """Its `Ack`, with `boot` as the board spelt it, so that a plain comparison finds the event."""
     # No name here can hold a character that JSON escapes.
     folder = f'"folder":"{report.folder}",' if report.folder else ""
     boot = f'"{report.boot}"' if report.boot_as_sent is None else json.dumps(report.boot_as_sent)
-    return f'{{"v":1,"board":"{report.board}",{folder}"type":"ack","boot":{boot},"seq":{report.seq}}}'.encode()
+    rest = f'"boot":{boot},"seq":{report.seq}' + ("" if stamp is None else f',"stamp":{stamp}')
+    return f'{{"v":1,"board":"{report.board}",{folder}"type":"ack",{rest}}}'.encode()
 
 
 class Ammo(BaseModel):
@@ -268,6 +275,8 @@ class Ammo(BaseModel):
 class BoardState(_Downlink):
     """All that a board may do. `left` and `right` are the percent of speed allowed."""
 
+    # It comes first, so that a board sees a halt before it has read the rest.
+    lamp: Literal["ok", "damaged", "disabled", "repair", "held", "halt"]
     type: Literal["state"] = "state"
     rev: int = 0
     left: int
@@ -279,20 +288,35 @@ class BoardState(_Downlink):
     reload_ms: int
     cutoff_mv: int
     cutoff_ms: int
-    lamp: Literal["ok", "damaged", "disabled", "repair", "held", "halt"]
     frozen: bool = Field(False, description="An aiming freeze: a hit says `moving` from just before it.")
     bound: bool = Field(False, description="The board is in a match that has not ended.")
     park: bool = Field(False, description="No battle is on, so a wreck's power must not come back by itself.")
     halt: str | None = Field(None, description="With the lamp `halt`: the name of the stop.")
     release: str | None = Field(None, description="The name of a stop that the referee has released.")
     take: str | None = Field(None, description="The folder from which the referee takes the board over.")
+    silence_ms: int = Field(0, description="The board stops by itself after this long with no word from its bridge.")
+    covers: int | None = Field(None, description="It follows from every hit whose `ack` had this `stamp` or a lower.")
+    tally: tuple[int, ...] | None = Field(None, description="A table's `id`; damage, parts, lives, wait and moving.")
+
+
+class Table(HitTable, _Downlink):
+    """A piece of the table of what hits will do to the board's vehicle, which it applies until they are ruled on."""
+
+    type: Literal["table"] = "table"
+    id: int
+    piece: int
+    pieces: int
 
 
 # Each byte costs a board time.
-_SENT_IF_USED = ("folder", "bound", "park", "halt", "release", "take")
+_SENT_IF_USED = ("folder", "bound", "park", "halt", "release", "take", "silence_ms", "covers", "tally")
 
 
-def encode(message: Ack | BoardState) -> bytes:
+def encode(message: Ack | BoardState | Table) -> bytes:
+    if isinstance(message, Table):
+        unused = {name for name, field in HitTable.model_fields.items() if getattr(message, name) == field.default}
+        rows = [row.model_dump(exclude_defaults=True) for row in message.rows]
+        return to_json(message.model_dump(exclude=unused) | ({"rows": rows} if rows else {}))
     if isinstance(message, Ack):
         return message.model_dump_json(exclude_none=True).encode()
     unused = {name for name in _SENT_IF_USED if not getattr(message, name)}

@@ -68,7 +68,7 @@ stale = ["main.py", "firmware", "next", "service", "update", "error.txt"]
 try:
     with open("settings.json") as file:
         if json.load(file)["board"] != {board!r}:
-            stale += ["outbox.bin", "outbox2.bin", "orders.json"]
+            stale += ["outbox.bin", "outbox2.bin", "notes.bin", "orders.json", "table.json"]
 except (OSError, ValueError, KeyError):
     pass
 def remove(path):

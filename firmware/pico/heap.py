@@ -20,18 +20,22 @@ def prepare() -> None:
         drive,
         events,
         framing,
+        guess,
+        keeper,
+        notes,
         orders,
         outbox,
         radio,
         reporter,
         sensing,
         storage,
+        table,
         tank,
     )
     from firmware.pico import inputs, ports, wiring
 
-    logic = (codes, decoder, sensing, radio, drive, events, orders, allegiance, outbox, storage, framing, reporter)
-    for module in reversed(logic + (inputs, ports, wiring, tank)):
+    logic = (codes, decoder, sensing, radio, drive, events, orders, allegiance, table, guess, outbox, storage)
+    for module in reversed(logic + (notes, keeper, framing, reporter, inputs, ports, wiring, tank)):
         _chain = (_chain, module)  # the collector takes the last item first
     gc.threshold(-1)
     collect()

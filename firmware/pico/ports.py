@@ -8,7 +8,8 @@ from machine import UART, Pin, mem32
 from firmware.framing import HALT_SIGN
 from firmware.viper import const, micropython, ptr8
 
-_BYTES_PER_TURN = const(256)  # also what MicroPython's buffer for USB holds
+_BYTES_PER_TURN = const(256)
+_MOST_WRITTEN_BYTES = const(320)  # MicroPython's buffer for USB, and the first packet, which leaves it at once
 _MOST_READ_BYTES = const(576)  # 13 ms of reading: an `ack`, a `state`, and the start of a halt behind them
 _UART_BUFFER_BYTES = 1024
 _USB_FRAME_REGISTER = 0x50110048  # SOF_RD: counts each millisecond, while there is a host
@@ -30,7 +31,7 @@ class Usb:
     def __init__(self) -> None:
         self.up = False
         self._byte = bytearray(1)
-        self._received = bytearray(_MOST_READ_BYTES)
+        self._received = memoryview(bytearray(_MOST_READ_BYTES))
         self._frame = -1
         self._turns_waited = self._reads_in_frame = 0
         self._sign_seen = 0  # how many of its bytes
@@ -49,7 +50,7 @@ class Usb:
     def write(self, data: bytes) -> int:
         if self._turns_waited or self._reads_in_frame > 1:
             return 0
-        return sys.stdout.buffer.write(data[:_BYTES_PER_TURN]) or 0
+        return sys.stdout.buffer.write(data[:_MOST_WRITTEN_BYTES]) or 0
 
     @micropython.viper
     def _receive(self) -> int:
@@ -57,7 +58,7 @@ class Usb:
         byte = ptr8(one)
         received = ptr8(self._received)
         sign = ptr8(HALT_SIGN)
-        sign_bytes = int(len(HALT_SIGN))
+        sign_bytes = int(len(HALT_SIGN))  # noqa: RUF046  # to viper, it is an object
         seen = int(self._sign_seen)
         count = 0
         before = -1

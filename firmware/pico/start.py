@@ -35,7 +35,7 @@ _TURN_MS = 5  # the shortest; a turn with more to do takes longer
 # It is collected before it outgrows the `room`, beyond which each allocation takes 0.6 ms.
 _GARBAGE_A_MESSAGE = 100
 _GARBAGE_A_LIT_TURN = 20  # every frame on every sensor leaves some, though it is no new hit
-_GARBAGE_TO_COLLECT = 4 * _GARBAGE_A_MESSAGE
+_GARBAGE_TO_COLLECT = 2 * _GARBAGE_A_MESSAGE  # so that a shot, its hit and the answer fit before the next
 _GARBAGE_UNDER_FIRE = 6 * _GARBAGE_A_MESSAGE
 _WATCHDOG_MS = 2000
 _ERROR_PAUSE_MS = 1000

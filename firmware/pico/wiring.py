@@ -6,6 +6,7 @@ from machine import ADC, Pin
 
 from firmware.controls import Button, Channel
 from firmware.pico.emitter import Emitter
+from firmware.pico.flash_block import FlashBlock
 from firmware.pico.inputs import Edges
 from firmware.pico.servos import Servos, start_line
 from firmware.radio import Ppm, ServoLine
@@ -52,6 +53,7 @@ class Wiring:
         ]
         self._converter = ADC(Pin(settings["battery"]["pin"])) if settings["battery"] else None
         self._free_pin = settings["free_pin"]
+        self.flash_block = FlashBlock()
 
         self.sensing = Sensing([(one["zone"], one["kind"]) for one in sensors], settings["codes"])
         watched: list[tuple[int, bool, Listener]] = [

@@ -17,11 +17,18 @@ class TimedProbe(Probe):
 
     def __init__(self, now_us: Callable[[], float], on_message: Callable[[dict[str, Any]], None] | None = None) -> None:
         super().__init__()
+        self.stamp = 2_500_000_000  # that of a data folder which is a month old
         self._now_us, self._on_message = now_us, on_message
 
     def send(self, **message: object) -> None:
         """As the bridge writes it. Each byte costs the chip time."""
         self.send_raw(frame(json.dumps({"v": 1} | message, separators=(",", ":")).encode()))
+
+    def acknowledge(self, event: dict[str, Any]) -> None:
+        self.stamp += "guess" in event
+        names = {key: event[key] for key in ("board", "folder") if key in event}
+        stamp = {"stamp": self.stamp} if "guess" in event else {}
+        self.send(**names, type="ack", boot=event["boot"], seq=event["seq"], **stamp)
 
     def write(self, data: bytes) -> int:
         known = len(self.heard)

@@ -17,7 +17,28 @@ T = TypeVar("T")
 FREE: dict[str, Any] = {"board": "tank", "folder": "0123abcd", "lamp": "ok", "type": "state", "rev": 1_798_000_000}
 FREE |= {"left": 100, "right": 100, "turret": True, "gun": True, "code": 3, "ammo": {"ap": 15, "he": 15}}
 FREE |= {"reload_ms": 5000, "cutoff_mv": 6000, "cutoff_ms": 5000, "frozen": False, "bound": True}
-HALT = {"lamp": "halt", "left": 0, "right": 0, "turret": False, "gun": False, "halt": "0123abcd"}
+# A Tiger's, among guns of each calibre, in its pieces.
+TABLE_ID = 999_945_119
+TABLE: list[dict[str, Any]] = [
+    {
+        "rows": [
+            {"damage": [40, 40, 40, 40, 60, 80, 180, 40, 40], "breaks": [1, 2, 0, 0, 8, 16, 0, 3, 0]},
+            {"damage": [30, 30, 30, 30, 40, 60, 180, 30, 30], "breaks": [1, 2, 0, 0, 8, 16, 0, 3, 0]},
+            {"damage": [20, 20, 0, 20, 30, 0, 0, 20, 0], "breaks": [1, 2, 0, 0, 8, 0, 32, 3, 0]},
+        ]
+    },
+    {
+        "guns": {"ap": "-20-20120120120120120"},
+        "out": 180,
+        "parts": [[0, 100, 1], [100, 0, 1], [30, 30, 1], [0, 0, 1], [100, 100, 0], [0, 0, 1]],
+        "dodges": 507,
+        "steady": 43,
+        "gun_ms": 4750,
+        "crowd": [3, 5000],
+    },
+]
+FREE |= {"halt": None, "covers": 0, "tally": [TABLE_ID, 0, 0, 0, 0, 0]}
+HALT = {"lamp": "halt", "left": 0, "right": 0, "turret": False, "gun": False, "halt": "0123abcd", "tally": None}
 _BROKER = Broker(THIS_COMPUTER, 1883, keys={"tank": "key"})
 _SETTLE_MS = 200  # for the sticks to be seen at neutral, which frees the tracks
 _STORED_MS = 800  # new orders are on the flash by then
@@ -48,15 +69,19 @@ class Rig:
 
     @classmethod
     def standard(cls, folder: Path = FIRMWARE) -> Self:
-        """The standard build, with USB and Wi-Fi both up, and its orders stored."""
+        """The standard build, with USB and Wi-Fi both up, and its orders and its table stored."""
         rig = cls(build("tank", broker=_BROKER), {"boot.py": _SCALES.encode()}, folder)
         rig.order()
         rig.board.run(_STORED_MS)
         return rig
 
     def order(self, **changes: object) -> None:
-        self._orders |= changes | {"rev": self._orders["rev"] + 1}
-        self.probe.send(**self._orders)
+        self._orders |= changes | {"rev": self._orders["rev"] + 1, "covers": self.probe.stamp}
+        self.probe.send(**{name: value for name, value in self._orders.items() if value is not None})
+
+    def send_table(self, piece: int, table_id: int = TABLE_ID) -> None:
+        place = {"type": "table", "id": table_id, "piece": piece, "pieces": len(TABLE)}
+        self.probe.send(board=self._orders["board"], folder=FREE["folder"], **TABLE[piece], **place)
 
     def keep_ordering(self, every_ms: float) -> None:
         assert self.board.chip
@@ -108,3 +133,5 @@ class Rig:
     def _heard(self, message: dict[str, Any]) -> None:
         if message["type"] == "hit" and self.probe.acknowledging and self._orders["rev"] > FREE["rev"]:
             self.order()
+        elif message.get("table") == 0 and message["rev"] == self._orders["rev"]:
+            self.send_table(message.get("piece", 0))

@@ -24,9 +24,9 @@ class Trace:
         return [Span(rose_us, fell_us - rose_us) for rose_us, fell_us in pairs if rose_us >= since_us]
 
     def turns(self, since_us: float = 0) -> list[Span]:
-        """The turns that ended since then, but for those with a flash write."""
+        """The turns that ended since then, but for those that wrote a file, which takes three pages at the least."""
         return [
             Span(began_us, ended_us - began_us)
             for began_us, ended_us in pairwise(self.feeds_us)
-            if ended_us > since_us and not any(began_us <= at_us < ended_us for at_us, _ in self.flash_writes)
+            if ended_us > since_us and sum(began_us <= at_us < ended_us for at_us, _ in self.flash_writes) < 3
         ]

@@ -7,19 +7,20 @@ from itertools import count
 from random import Random
 from statistics import median
 
-from firmware import codes
+from firmware import codes, events
 from hil.builds import SEVEN_ZONES
 from hil.emulated import clutter
-from hil.emulated.rig import HALT, Rig
+from hil.emulated.rig import HALT, TABLE, TABLE_ID, Rig
 from hil.emulated.trace import Span
 from hil.light import shot
 from hil.radios import NEUTRAL_US
+from hil.stored import stored_events
 
 
 class Measure(Enum):
     """Its name, its unit, and the most that it may be."""
 
-    TURN = "Longest turn outside a flash write", "ms", 20
+    TURN = "Longest turn, but for writing a file", "ms", 20
     IDLE_TURN = "Median turn when idle", "ms", None
     SERVO = "A servo pulse against its stick", "µs", 5
     LOST = "Shots lost, with other light on the other six sensors", "", 0
@@ -27,6 +28,8 @@ class Measure(Enum):
     REPORT = "The end of the frame that decides a hit, to the hit on USB", "ms", 25
     REPORT_AFTER_SILENCE = "The same for `taigen`, from the end of its 30 ms of silence", "ms", 25
     HALT = "A halt on USB, to neutral on the servos, under fire", "ms", 25
+    GUESS = "The end of the frame that knocks a tank out, to neutral on the servos, with no link", "ms", 50
+    KEPT = "The end of the frame that decides a hit, to the hit in flash, with no answer", "ms", 150
     BLIND = "One-frame shots lost during a flash write", "", 0
     RESTARTS = "Restarts", "", 0
 
@@ -47,6 +50,9 @@ _WINDOW_MS, _SHOT_AFTER_MS = 220, 40
 _LONGEST_TURNS, _HALTS_FOR_US = 3, 12_000
 _ORDERS_EVERY_MS = 100
 _ORDERS_FOR_MS = {"dark": 400, "noise": 500}  # long enough for a collection
+_LARGE_GUN, _NEARLY_OUT = 2, 140  # in the rig's table
+_PHASES_MS = (0, 3, 6, 9, 12, 15, 18)  # of a servo frame
+_HAIL, _HAIL_EVERY_MS = 135, 30  # more hits than the notes have room for
 _ERASE_US = 10_000  # no other write takes this long
 
 
@@ -114,9 +120,7 @@ def halt_under(light: str, rig: Rig) -> Figures:
     A copy looks ahead for the longest turns. Others are then halted at every 2 ms of those.
     """
     board, random = rig.board, Random(1)
-    board.stick("left", 1200)
-    board.stick("right", 1800)
-    board.run(_STICK_DELAY_MS)
+    _drive_both(rig)
     began_us = end_us = board.now_us
     if light in _ORDERS_FOR_MS:
         end_us += _ORDERS_FOR_MS[light] * 1000
@@ -138,6 +142,69 @@ def halt_under(light: str, rig: Rig) -> Figures:
             board.run((turn.at_us + into_us - board.now_us) / 1000)
             halts_ms.append(rig.on_a_copy(_halt_ms))
     return {Measure.HALT: max(halts_ms)}
+
+
+def halt_behind_a_table(rig: Rig) -> Figures:
+    """The longest piece of a table, and a halt at once, at every 2 ms of a stretch under noise."""
+    _drive_both(rig)
+    for zone in SEVEN_ZONES:
+        rig.board.shine(zone, clutter.noise(Random(zone), 200_000))
+
+    def halt_ms(copy: Rig) -> float:
+        copy.send_table(0, TABLE_ID + 1)
+        return _halt_ms(copy)
+
+    halts_ms = []
+    for _ in range(10):
+        rig.board.run(2)
+        halts_ms.append(rig.on_a_copy(halt_ms))
+    began_us = rig.board.now_us
+    for piece in range(len(TABLE)):
+        rig.send_table(piece, TABLE_ID + 1)
+        rig.board.run(60)
+    return {Measure.HALT: max(halts_ms), Measure.TURN: _longest_turn_ms(rig, began_us)}
+
+
+def knocked_out_of_reach(rig: Rig) -> Figures:
+    """A shell on the front of a driving tank, with flicker on the other six sensors and both links cut."""
+    rig.order(tally=[TABLE_ID, _NEARLY_OUT, 0, 0, 0, 0])
+    _drive_both(rig)
+    rig.board.usb.cut()
+    rig.broker.in_reach = False
+    for zone in set(SEVEN_ZONES) - {"hull_front"}:
+        rig.board.shine(zone, clutter.flicker(Random(zone), 300_000))
+
+    def figures_ms(copy: Rig) -> tuple[float, float]:
+        began_us, burst_us = copy.board.now_us, shot("native", _LARGE_GUN)
+        copy.board.shine("hull_front", burst_us)
+        neutral_ms = _neutral_after_ms(copy, began_us + _deciding_us("native", burst_us))
+        copy.board.run(60)  # for the hit and the guess to be noted
+        return neutral_ms, _longest_turn_ms(copy, began_us)
+
+    found, began_us = [], rig.board.now_us
+    for phase_ms in _PHASES_MS:
+        rig.board.run(phase_ms - (rig.board.now_us - began_us) / 1000)
+        found.append(rig.on_a_copy(figures_ms))
+    return {Measure.GUESS: max(ms for ms, _ in found), Measure.TURN: max(ms for _, ms in found)}
+
+
+def hail_of_hits(rig: Rig) -> Figures:
+    """Unanswered hits, one upon another, so that some come just as each kind of file begins to be written."""
+    board, decided_us = rig.board, {}
+    kept_us: dict[tuple[int, int], float] = {}
+    rig.probe.acknowledging = False
+    for number in range(_HAIL):
+        shooter, counter = 20 + number // 16, number % 16
+        frame_us = codes.frame("native", codes.payload_of("native", shooter, counter, "ap"))
+        decided_us[shooter, counter] = board.shine("belly", frame_us, number * _HAIL_EVERY_MS)
+    writes = 0
+    while len(kept_us) < _HAIL and board.now_us < max(decided_us.values()) + _PATIENCE_MS * 1000:
+        board.run(1)
+        if writes != (writes := len(board.trace.flash_writes)):
+            for hit in (events.message(record, "", 0) for record in stored_events(board.files)):
+                kept_us.setdefault((hit["shooter"], hit["shot"]), board.now_us)
+    ages_us = [kept_us.get(hit, board.now_us) - at_us for hit, at_us in decided_us.items()]
+    return {Measure.KEPT: max(ages_us) / 1000, Measure.RESTARTS: len(board.restarts)}
 
 
 def shots_in_an_erase(rig: Rig) -> Figures:
@@ -173,6 +240,9 @@ TRIALS: dict[str, Callable[[Rig], Figures]] = {
     "all-noise": noise_on_all,
     **{f"amid-{one.__name__}": partial(shots_amid, one) for one in (clutter.flicker, clutter.remotes, clutter.noise)},
     **{f"halt-{light}": partial(halt_under, light) for light in ("native", "tamiya", "tamiya_35", "noise", "dark")},
+    "halt-table": halt_behind_a_table,
+    "guess": knocked_out_of_reach,
+    "hail": hail_of_hits,
     "erase": shots_in_an_erase,
 }
 
@@ -185,15 +255,25 @@ def _drive(rig: Rig) -> float:
     return rig.board.now_us
 
 
-def _loop_figures(rig: Rig, began_us: float) -> Figures:
+def _drive_both(rig: Rig) -> None:
+    rig.board.stick("left", 1200)
+    rig.board.stick("right", 1800)
+    rig.board.run(_STICK_DELAY_MS)
+
+
+def _longest_turn_ms(rig: Rig, began_us: float) -> float:
     board, ended_us = rig.board, rig.board.now_us
     board.run_until(lambda: board.trace.feeds_us[-1] > ended_us)  # the turn under way may be the longest
+    return max(turn.length_us for turn in board.trace.turns(began_us)) / 1000
+
+
+def _loop_figures(rig: Rig, began_us: float) -> Figures:
+    board, turn_ms = rig.board, _longest_turn_ms(rig, began_us)
     errors_us = [
         abs(pulse.length_us - width_us)
         for name, width_us in _STICKS_US.items()
         for pulse in board.trace.pulses(board.servo_pin(name), began_us)
     ]
-    turn_ms = max(turn.length_us for turn in board.trace.turns(began_us)) / 1000
     return {Measure.TURN: turn_ms, Measure.SERVO: max(errors_us), Measure.RESTARTS: len(board.restarts)}
 
 
@@ -203,17 +283,21 @@ def _deciding_us(code: str, burst_us: list[int]) -> int:
 
 
 def _halt_ms(rig: Rig) -> float:
-    """To the end of the first neutral pulse, on the later of the two tracks."""
-    board, sent_us = rig.board, rig.board.now_us
-    assert all(abs((board.servo(name) or NEUTRAL_US) - NEUTRAL_US) > 100 for name in _STICKS_US)
     rig.order(**HALT)
+    return _neutral_after_ms(rig, rig.board.now_us)
+
+
+def _neutral_after_ms(rig: Rig, since_us: float) -> float:
+    """To the end of the first neutral pulse, on the later of the two tracks. Both are driving now."""
+    board = rig.board
+    assert all(abs((board.servo(name) or NEUTRAL_US) - NEUTRAL_US) > 100 for name in _STICKS_US)
 
     def neutral_us(name: str) -> float:
-        pulses = board.trace.pulses(board.servo_pin(name), sent_us)
+        pulses = board.trace.pulses(board.servo_pin(name), since_us)
         return next((sum(pulse) for pulse in pulses if abs(pulse.length_us - NEUTRAL_US) <= 5), 0)
 
     board.run_until(lambda: all(map(neutral_us, _STICKS_US)), _PATIENCE_MS)
-    return (max(map(neutral_us, _STICKS_US)) - sent_us) / 1000
+    return (max(map(neutral_us, _STICKS_US)) - since_us) / 1000
 
 
 def _run_while(rig: Rig, condition: Callable[[], object], most_ms: int = _PATIENCE_MS // 2) -> bool:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 # An event that is this new when the power goes may not have reached the flash. Nothing else is excused.
-LAST_SECOND_US = 1_000_000
+# A hit's age counts from the end of its first frame.
+AT_RISK_US = 150_000
 
 
 class Hit(NamedTuple):
@@ -62,7 +63,7 @@ class Ledger:
     def note_power_cut(self, board: str, at_us: int) -> None:
         for fired_us, event in self._since_power_on.pop(board, []):
             self._before_cut_ms[event] = (at_us - fired_us) // 1000
-            if at_us - fired_us <= LAST_SECOND_US:
+            if at_us - fired_us <= AT_RISK_US:
                 self._at_risk[event] += 1
 
     def met_power_cut(self, event: Event) -> bool:

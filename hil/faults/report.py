@@ -26,7 +26,7 @@ class Report:
     def __str__(self) -> str:
         events = {
             "fired": self.fired,
-            "lost in the last second before a power cut": [audit.excused for audit in self.audits],
+            "lost in the last 150 ms before a power cut": [audit.excused for audit in self.audits],
             "lost otherwise": [audit.lost for audit in self.audits],
             "counted twice": [audit.doubled for audit in self.audits],
             "never fired": [audit.invented for audit in self.audits],

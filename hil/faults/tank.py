@@ -4,9 +4,9 @@ import asyncio
 import time
 from collections.abc import Sequence
 
-from firmware.events import RECORD_BYTES
+from firmware import codes
 from hil.builds import Broker, Settings, build
-from hil.faults.ledger import LAST_SECOND_US, Hit, Ledger, Shot
+from hil.faults.ledger import Hit, Ledger, Shot
 from hil.faults.oracle import Outputs
 from hil.faults.plan import MQTT_FAULTS, SERIAL_FAULTS, Link
 from hil.field import Field
@@ -15,14 +15,15 @@ from hil.line import Faults
 from hil.links import Cable, Wifi
 from hil.ports import Air, Port
 from hil.radios import NEUTRAL_US
+from hil.stored import EVENT_FILES, stored_events
 
 _MODEMS_ON_A_CHANNEL = 4
-_POWER_UP_US = 400_000  # the sensors are not read until the Wi-Fi chip has its firmware
+_POWER_UP_US = 500_000  # the sensors are not read until the Wi-Fi chip has its firmware, and the notes are renewed
 _STICKS = ("left", "right", "turret")
 _FULL_US = 500
 _SETTLE_MS = 400
 # Longer than the firmware takes to put an event, or new orders, in flash.
-_STORING_MS = LAST_SECOND_US // 1000 + 200
+_STORING_MS = 1200
 
 
 class Tank:
@@ -50,7 +51,8 @@ class Tank:
     @property
     def backlog(self) -> int:
         """How many events wait in flash. It sets the pace of a run, and is never evidence."""
-        return sum(path.stat().st_size for path in self.board.flash.glob("outbox*")) // RECORD_BYTES
+        paths = (self.board.flash / name for name in EVENT_FILES)
+        return len(stored_events({path.name: path.read_bytes() for path in paths if path.exists()}))
 
     @property
     def drained(self) -> bool:
@@ -65,7 +67,7 @@ class Tank:
 
     def take(self, hit: Hit) -> None:
         self.board.shine(hit.zone, shot("native", hit.shooter, hit.counter))
-        self._note(hit)
+        self._note(hit, sum(codes.frame("native", codes.payload_of("native", hit.shooter, hit.counter, "ap"))))
 
     def note_shots(self) -> None:
         """Enters the bursts that have left the gun since the last call."""
@@ -115,8 +117,8 @@ class Tank:
         self.note_shots()
         return Outputs(left, right, turret > 0, board.shots > shots)
 
-    def _note(self, event: Hit | Shot) -> None:
-        self.ledger.note(event, self.board.now_us)
+    def _note(self, event: Hit | Shot, after_us: int = 0) -> None:
+        self.ledger.note(event, self.board.now_us + after_us)
         self._last_event_us = self.board.now_us
 
 

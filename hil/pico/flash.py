@@ -5,6 +5,7 @@ Any change to a directory may erase its block. Here every write does, by turns a
 
 import os
 
+from hil.pico.blocks import place
 from hil.pico.chip import chip
 
 TYPE_CHECKING = False
@@ -68,6 +69,7 @@ def open_file(name: str, mode: str) -> "IO[bytes] | _Draft":
 def rename(old: str, new: str) -> None:
     _commit()
     _replace(_path(old), _path(new))
+    place(_path(new))
 
 
 def remove(name: str) -> None:

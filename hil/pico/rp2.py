@@ -3,6 +3,7 @@
 A program that reads pins runs in `hil.pico.pio`. One that drives a pin runs outside the chip's heap, in `hil.pio`.
 """
 
+from hil.pico.blocks import Flash as Flash
 from hil.pico.chip import chip
 from hil.pico.clock import timer_us
 from hil.pico.machine import Pin

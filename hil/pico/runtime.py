@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 _POLLIN, _POLLOUT = 1, 4
 _WRITE_TIMEOUT_US = 500000
-_FIFO_BYTES = 256
+_FIFO_BYTES = 256 + 64  # with the packet that is on offer
 _COLLECT_US = 12000
 
 

@@ -51,7 +51,8 @@ def test_the_whole_state():
         "frozen": False,
         "bound": True,
         "park": False,
-        **dict.fromkeys(["folder", "halt", "release", "take"]),
+        "silence_ms": 0,
+        **dict.fromkeys(["folder", "halt", "release", "take", "covers", "tally"]),
     }
 
 

@@ -31,9 +31,9 @@ def test_a_hit_on_the_wrong_zone_is_both_lost_and_invented():
     assert ledger_of(HIT).audit([wrong]) == Audit(lost=Counter([HIT]), invented=Counter([wrong]))
 
 
-def test_the_last_second_before_a_power_cut_is_excused():
+def test_the_last_150_ms_before_a_power_cut_is_excused():
     ledger = ledger_of(HIT)
-    ledger.note_power_cut("tiger", 6_000_000)
+    ledger.note_power_cut("tiger", 5_150_000)
     assert ledger.audit([]) == Audit(excused=Counter([HIT]))
     assert ledger.audit([]).problems() == []
     assert ledger.audit([HIT]) == Audit()
@@ -43,16 +43,16 @@ def test_the_last_second_before_a_power_cut_is_excused():
 def test_nothing_else_is_excused():
     ledger = ledger_of(HIT)
     ledger.note_power_cut("sherman", 5_000_001)
-    ledger.note_power_cut("tiger", 6_000_001)
+    ledger.note_power_cut("tiger", 5_150_001)
     ledger.note(SHOT, 6_500_000)
     assert ledger.audit([]) == Audit(lost=Counter([HIT, SHOT]))
-    assert ledger.audit([SHOT]).problems() == [f"lost: {HIT}, 1,000 ms before a power cut"]
+    assert ledger.audit([SHOT]).problems() == [f"lost: {HIT}, 150 ms before a power cut"]
 
 
 def test_one_cut_excuses_one_of_two_shots_that_look_alike():
     ledger = ledger_of(SHOT)
     ledger.note(SHOT, 9_000_000)
-    ledger.note_power_cut("tiger", 9_500_000)
+    ledger.note_power_cut("tiger", 9_100_000)
     assert ledger.audit([]) == Audit(lost=Counter([SHOT]), excused=Counter([SHOT]))
 
 

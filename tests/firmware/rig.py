@@ -44,6 +44,15 @@ class Rig:
     def hits(self, *keys):
         return [tuple(hit.get(key) for key in keys) for hit in self.probe.events("hit")]
 
+    def run_to_write(self):
+        """Until the next file begins to be written."""
+        writes = self.board.report.get("flash_writes", 0)
+        for _ in range(3000):
+            self.run(1)
+            if self.board.report["flash_writes"] > writes:
+                return
+        raise TimeoutError("the board wrote no file")
+
     def cycle_power(self):
         self.board.power_off()
         self.run(100)

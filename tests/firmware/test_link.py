@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import pytest
 
-from firmware import events
+from firmware import events, notes
 from firmware.outbox import CAPACITY, Outbox
 from hil.builds import Broker
 from hil.light import shot
@@ -59,14 +59,14 @@ def test_a_late_or_damaged_state_frees_nothing(rig):
     assert (tank.sticks(1900, 1900), tank.probe.status()["rev"]) == ((1500, 1500), 5)
 
 
-def test_a_power_cut_loses_no_event_older_than_a_second_and_heals_nothing(rig):
+def test_a_power_cut_loses_no_event_older_than_150_ms_and_heals_nothing(rig):
     tank = rig()
     tank.order(left=0)
     tank.board.usb.cut()
     strike(tank, 2)
     tank.run(900)
     tank.board.shine("engine", shot())
-    tank.run(500)
+    tank.run(50)
     tank.cycle_power()
     tank.board.usb.mend()
     tank.run(2000)
@@ -78,14 +78,14 @@ def test_a_power_cut_loses_no_event_older_than_a_second_and_heals_nothing(rig):
     assert tank.hits() == [], "what has been acknowledged is gone from flash"
 
 
-@pytest.mark.parametrize("into_write_ms", [5, 30, 49, 51])
-def test_a_power_cut_during_a_flash_write_keeps_what_was_there(rig, into_write_ms):
+@pytest.mark.parametrize("into_write_ms", [5, 55, 101, 103])
+def test_a_power_cut_while_the_notes_are_renewed_keeps_what_was_there(rig, into_write_ms):
     tank = rig()
     tank.probe.acknowledging = False
-    strike(tank, 1, gap_ms=1500)
-    tank.board.shine("engine", shot())
-    while tank.board.report["flash_writes"] < 2:
-        tank.run(1)
+    strike(tank, 1)
+    tank.board.power_off()
+    tank.board.power_on()
+    tank.run_to_write()
     tank.run(into_write_ms - 1)
     tank.cycle_power()
     assert 1 in [message["seq"] for message in sendings(tank) if message.get("old")]
@@ -95,11 +95,27 @@ def test_a_healthy_link_wears_no_flash(rig):
     tank = rig()
     tank.order()
     tank.run(1000)
-    writes = tank.board.report["flash_writes"]
-    strike(tank, 5)
+    writes = tank.board.report["flash_writes"], tank.board.report["flash_notes"]
+    for shooter in range(5):
+        tank.board.shine("turret", shot(shooter=shooter))
+        tank.run(150, slice_ms=10)
     tank.order()
     tank.run(2000)
-    assert tank.board.report["flash_writes"] == writes
+    assert (tank.board.report["flash_writes"], tank.board.report["flash_notes"]) == writes
+
+
+def test_a_hundred_hits_out_of_reach_take_three_files(rig):
+    tank = rig()
+    tank.board.radio(False)
+    tank.board.turn_ms, tank.probe.acknowledging = 20, False
+    writes = tank.board.report["flash_writes"]
+    strike(tank, 100)
+    tank.run(300)
+    assert tank.board.report["flash_writes"] - writes == 3
+    tank.probe.acknowledging = True
+    tank.cycle_power()
+    tank.run(5000)
+    assert sorted(tank.hits("seq")) == [(seq,) for seq in range(1, 101)]
 
 
 def test_a_shot_that_meets_a_flash_write_still_hits(rig):
@@ -116,8 +132,10 @@ def test_the_sun_on_a_sensor_stops_wearing_the_flash(rig):
     tank.board.turn_ms, tank.probe.acknowledging = 50, False
     tank.board.radio(False)
     tank.board.illuminate("turret")
-    tank.run(60_000, slice_ms=1000)
-    assert tank.board.report["flash_writes"] <= 30
+    tank.run(52_000, slice_ms=1000)
+    notes_so_far = tank.board.report["flash_notes"]
+    tank.run(8000, slice_ms=1000)
+    assert (tank.board.report["flash_writes"], tank.board.report["flash_notes"]) == (2, notes_so_far)
 
 
 def test_a_full_outbox_gives_up_plain_light_then_shots_then_the_oldest_hit():
@@ -138,8 +156,11 @@ def test_damaged_or_full_flash_stops_nothing(rig):
     tank.probe.acknowledging = False
     strike(tank, 2, gap_ms=700)
     tank.board.power_off()
-    stored = tank.board.flash / "outbox.bin"
-    stored.write_bytes(b"\xff" + stored.read_bytes()[1:] + b"half")
+    noted = tank.board.flash / "notes.bin"
+    first, _ = notes.parse(noted.read_bytes())[0]
+    noted.write_bytes(noted.read_bytes().replace(first, first[:20] + b"\xff" * 8) + b"half")
+    (tank.board.flash / "outbox.bin").write_bytes(b"\xff" * 40)
+    (tank.board.flash / "table.json").write_bytes(b"[1]")
     (tank.board.flash / "orders.json").write_bytes(b'{"left": ')
     tank.board.flash_full = True
     tank.probe.heard.clear()

@@ -6,11 +6,12 @@ from random import Random
 import pytest
 
 from firmware import codes, events
-from firmware.outbox import CAPACITY, PAGE, Outbox
+from firmware.outbox import CAPACITY, MOST_NOTED, PAGE, Outbox
 from hil.builds import SEVEN_ZONES, Broker
 from hil.light import shot
 
 BOOT = "aabbccddeeff"
+NEARLY_FULL = CAPACITY - MOST_NOTED  # from here on, a page is written half a second after each event
 
 
 def record(seq):
@@ -35,19 +36,19 @@ def delivered(tank):
     return sorted(tank.hits("zone"))
 
 
-@pytest.mark.parametrize("backlog", [0, PAGE - 1, 200])
-def test_a_hit_is_in_flash_one_second_after_its_light_arrived(rig, backlog):
+@pytest.mark.parametrize("backlog", [0, PAGE - 1, NEARLY_FULL])
+def test_a_hit_is_in_flash_150_ms_after_its_light_arrived(rig, backlog):
     tank = out_of_reach(rig, backlog)
     tank.board.shine("engine", shot())
     tank.board.shine("belly", shot(counter=1))
-    tank.run(1000)
+    tank.run(150)
     tank.cycle_power()
     assert delivered(tank) == [("belly",), ("engine",)] + [("turret",)] * backlog
 
 
 @pytest.mark.parametrize("code", ["taigen", "milestag2", "native"])
 def test_a_single_frame_is_found_at_any_moment_of_the_write_of_a_long_outbox(rig, code):
-    tank = out_of_reach(rig, 200)
+    tank = out_of_reach(rig, NEARLY_FULL)
     for counter, after_ms in enumerate(range(350, 725, 25)):
         tank.board.shine("engine", shot(shooter=counter))
         tank.board.shine("belly", codes.frame(code, 64), after_ms)
@@ -56,7 +57,7 @@ def test_a_single_frame_is_found_at_any_moment_of_the_write_of_a_long_outbox(rig
 
 
 def test_a_burst_on_every_sensor_during_a_long_write_is_one_hit(rig):
-    tank = out_of_reach(rig, 30)
+    tank = out_of_reach(rig, NEARLY_FULL)
     # Each moment comes twice, since the directory's block is erased by every other write.
     moments_ms = [ms for ms in range(491, 507, 3) for _ in range(2)]
     for number, after_ms in enumerate(moments_ms):
@@ -73,10 +74,10 @@ def test_a_burst_on_every_sensor_during_a_long_write_is_one_hit(rig):
 
 
 def test_the_loop_runs_between_one_write_and_the_next(rig):
-    tank = rig()
+    tank = out_of_reach(rig, NEARLY_FULL)
     tank.probe.acknowledging = False
-    tank.board.radio(False)
-    began_ms = []
+    tank.board.usb.mend()
+    began_ms = [-1000]  # the notes, at power-up
     for step_ms in range(4000):
         if step_ms % 170 == 0:
             tank.board.shine("turret", shot(shooter=step_ms // 170))
@@ -92,23 +93,27 @@ def test_the_loop_runs_between_one_write_and_the_next(rig):
 @pytest.mark.parametrize("seed", range(3))
 def test_no_write_takes_a_waiting_event_out_of_flash(seed):
     random, outbox, seq = Random(seed), Outbox([]), 0
-    pages, safe, longest = [[], []], set(), 0
+    pages, noted, longest = [[], []], [], 0
     for _ in range(400):
         for _ in range(min(random.choice([0, 1, 3, 40]), CAPACITY - len(outbox.records))):
             outbox.add(record(seq := seq + 1))
         for _ in range(min(random.choice([0, 0, 2, 36]), len(outbox.records))):
             outbox.acknowledge(*events.identity(random.choice(list(outbox.records.first(4)))))
+        noted = ([] if outbox.notes_are_spent() else noted) + outbox.unnoted()
+        outbox.noted(is_afresh=outbox.notes_are_spent())
+        if len(noted) > MOST_NOTED:
+            noted = outbox.unstored()
         if outbox.needs_storing(10_000):
             page = outbox.page_to_store()
             pages[page.number] = [bytes(page.data[at : at + 28]) for at in range(0, len(page.data), 28)]
             pages[1] = [] if page.is_all else pages[1]
             outbox.stored(page)
-        waiting, in_flash = set(outbox.records), {*pages[0], *pages[1]}
-        assert (safe & waiting if outbox.needs_storing(10_000) else waiting) <= in_flash
+        waiting, in_flash = set(outbox.records), {*pages[0], *pages[1], *noted}
+        assert waiting <= in_flash
         assert max(map(len, pages)) <= PAGE
-        safe, longest = in_flash, max(longest, len(waiting))
-        if random.random() < 0.05:
-            outbox = Outbox(dict.fromkeys(pages[0] + pages[1]))
+        longest = max(longest, len(waiting))
+        if random.random() < 0.05 and len(pages[0] + pages[1] + noted) <= CAPACITY:
+            outbox = Outbox(dict.fromkeys(pages[0] + pages[1]), noted)
     assert longest > PAGE
 
 

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from bridge.wire import framing as bridge_framing
 from firmware import orders
 from firmware.framing import Deframer, SerialLink, frame
+from firmware.guess import Guess
 from firmware.mqtt import BrokerError, Packets, Session
 from firmware.outbox import Outbox
 from firmware.reporter import Reporter
@@ -54,7 +55,7 @@ def test_frames_survive_noise_and_any_split(parts, places):
     deframer, got = Deframer(), []
     for piece in pieces(stream, places):
         got += deframer.feed(piece)
-        assert len(deframer._line) < 1100
+        assert len(deframer.line) < 1100
     assert got == [payload for payload, _, _ in parts]
 
 
@@ -125,8 +126,11 @@ class Script:
 
 
 def hear(payload):
-    reporter = Reporter("tank", "aabbccddeeff", [SerialLink(Script(frame(payload)))], Outbox([]), orders.free(), {})
-    reporter.listen(0)
+    reporter = Reporter(
+        "tank", "aabbccddeeff", [SerialLink(Script(frame(payload)))], Outbox([]), Guess(None, None), orders.free(), {}
+    )
+    while reporter.listen(0):  # a long message is read in one turn, and parsed in the next
+        pass
     reporter.speak(0, None)
     return reporter.allegiance.orders
 

@@ -6,7 +6,7 @@ from firmware.outbox import CAPACITY
 from hil.builds import Broker, build
 from hil.light import shot
 from hil.line import split_packets
-from tests.firmware.test_outages import delivered, out_of_reach
+from tests.firmware.test_outages import NEARLY_FULL, delivered, out_of_reach
 
 NOWHERE = Broker("192.0.2.1", 1883)  # the harness calls no such address
 
@@ -95,7 +95,7 @@ def test_a_join_that_waits_on_a_stalled_wifi_chip_leaves_no_motor_running(rig, p
 
 
 def test_a_flash_write_does_not_jerk_the_tracks(rig):
-    tank = out_of_reach(rig, 200)
+    tank = out_of_reach(rig, NEARLY_FULL)
     tank.board.radio(True)
     tank.sticks(1500, 1500)
     tank.sticks(1900, 1900)
@@ -103,18 +103,17 @@ def test_a_flash_write_does_not_jerk_the_tracks(rig):
     for _ in range(1000):
         tank.run(1)
         assert tank.servos() == (1900, 1900)
-    assert tank.board.report["flash_writes"]
+    assert tank.board.report["flash_writes"] > 1
 
 
-@pytest.mark.parametrize("into_write_ms", range(0, 150, 25))
-def test_a_hit_that_meets_a_write_of_a_full_outbox_is_in_flash_within_a_second(rig, into_write_ms):
+@pytest.mark.parametrize("into_write_ms", range(0, 200, 25))
+def test_a_hit_that_meets_a_write_of_a_full_outbox_is_in_flash_within_150_ms(rig, into_write_ms):
     tank = out_of_reach(rig, CAPACITY)
     tank.board.shine("engine", shot())
-    while tank.board.report["flash_writes"] < 2:
-        tank.run(5)
+    tank.run_to_write()
     tank.run(into_write_ms)
     tank.board.shine("belly", shot(counter=1))
-    tank.run(1000)
+    tank.run(150)
     tank.cycle_power()
     assert ("belly",) in delivered(tank)
 
@@ -122,8 +121,7 @@ def test_a_hit_that_meets_a_write_of_a_full_outbox_is_in_flash_within_a_second(r
 def test_a_frame_that_a_flash_write_cuts_short_on_the_modem_is_not_obeyed(rig):
     tank = rig(modem_baud=115_200)
     tank.order()
-    while not tank.board.report["flash_writes"]:
-        tank.run(1)
+    tank.run_to_write()
     tank.order(left=0)
     assert tank.sticks(1900, 1900) == (1900, 1900)
     for _ in range(2):  # the first ends the line that was cut

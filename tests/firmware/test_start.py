@@ -102,7 +102,7 @@ def test_a_wrong_wifi_password_is_told_over_usb(rig):
 
 
 def test_on_micropython_a_full_outbox_fits_in_the_heap():
-    assert heap_over(need("micropython"), minutes=2).high_water < 240_000  # of 272k; the chip has more to spare
+    assert heap_over(need("micropython"), minutes=2).high_water < 276_000  # of 304k; the chip has more to spare
 
 
 def test_on_micropython_every_code_is_decoded_across_the_wrap_of_the_ticks_and_garbage_is_ignored(rig):

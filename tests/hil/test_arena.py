@@ -62,3 +62,34 @@ async def test_hits_outlive_a_bad_link_a_stalled_broker_a_power_cut_and_a_killed
     await arena.daemon.start()
     await reported(2)
     assert tank.link.connections > 2
+
+
+async def test_a_tank_out_of_reach_takes_its_damage_and_the_bridge_has_the_last_word(arena):
+    await arena.enlist("gunner", "tiger-1", "axis")
+    tank = await arena.tank("target")
+    await arena.referee.command("start")
+    await arena.until((tank.flash / "table.json").exists)
+
+    def servos():
+        for width_us in (1500, 1900):
+            tank.stick("left", width_us)
+            tank.stick("right", width_us)
+            tank.run(100)
+        found = tank.servo("left"), tank.servo("right")
+        tank.stick("left", 1500)
+        tank.stick("right", 1500)
+        return found
+
+    tank.link.cut()
+    await arena.referee.command("pause")  # which the tank cannot know
+    await arena.until(lambda: tank.now_us > 2_000_000)
+    tank.shine("track_left", shot(shooter=1))
+    assert servos() == (1500, 1900)
+    tank.power_off()
+    tank.power_on()
+    tank.run(500)
+    assert servos() == (1500, 1900)
+
+    tank.link.mend()
+    await arena.until(lambda: servos() == (1900, 1900))
+    assert (await arena.vehicle("target"))["damage"] == 0

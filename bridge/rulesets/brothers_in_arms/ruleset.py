@@ -18,7 +18,7 @@ from bridge.rulesets.brothers_in_arms.infantry import view as infantry_view
 from bridge.rulesets.brothers_in_arms.infantry.bunkers import count_bunkers
 from bridge.rulesets.brothers_in_arms.infantry.prisoners import count_prisoners
 from bridge.rulesets.brothers_in_arms.tanks import events as tanks_events
-from bridge.rulesets.brothers_in_arms.tanks import lasers
+from bridge.rulesets.brothers_in_arms.tanks import hit_table, lasers
 from bridge.rulesets.brothers_in_arms.tanks import view as tanks_view
 from bridge.rulesets.brothers_in_arms.tanks.by_hand import HandHit
 from bridge.rulesets.brothers_in_arms.tanks.damage import Blow
@@ -31,6 +31,7 @@ from bridge.rulesets.common import ruleset as common
 from bridge.rulesets.common.book import Book
 from bridge.rulesets.common.endings import end_if_due
 from bridge.rulesets.common.gunfire import NAMED_LIGHT, Shot
+from bridge.rulesets.common.hit_table import Gun, HitTable, Tally
 from bridge.rulesets.common.upkeep import break_down_if_flat
 from bridge.rulesets.common.views import Reading
 from bridge.schema import Folded, fold
@@ -122,6 +123,15 @@ class BrothersInArms(common.VehicleRuleset):
 
     def vehicle_orders(self, state: air.State, board: str) -> common.Orders:
         return tanks_view.orders(state, board)
+
+    def guns(self, state: air.State) -> tuple[Gun, ...]:
+        return hit_table.guns(state)
+
+    def hit_table(self, state: air.State, vehicle: Vehicle, guns: Sequence[Gun]) -> HitTable | None:
+        return hit_table.table(state, vehicle, guns)
+
+    def tally(self, state: air.State, vehicle: Vehicle) -> Tally:
+        return hit_table.tally(vehicle)
 
     def vehicle_view(self, state: air.State, vehicle: Vehicle) -> tanks_view.TankView:
         return tanks_view.tank_view(vehicle)

@@ -10,6 +10,7 @@ from bridge.engine.ruleset import Voltage
 from bridge.engine.timeline import Timeline
 from bridge.rulesets.common import pairing, upkeep
 from bridge.rulesets.common.hiding import Hide, Reveal
+from bridge.rulesets.common.hit_table import Gun, HitTable, Tally
 from bridge.rulesets.common.notices import BadReport, BatteryLevel, Notice
 from bridge.rulesets.common.objectives import Hold
 from bridge.rulesets.common.results import results
@@ -46,6 +47,18 @@ class VehicleRuleset:
     def vehicle_orders(self, state: Any, board: str) -> Orders:
         """For a vehicle's board, or for one that is in nothing."""
         return Orders()
+
+    def guns(self, state: Any) -> tuple[Gun, ...]:
+        """When these change, every `hit_table` is made again."""
+        return ()
+
+    def hit_table(self, state: Any, vehicle: Any, guns: Sequence[Gun]) -> HitTable | None:
+        """From the set-up, the vehicle's `spec` and `guns` alone. With none, a board waits for the bridge's word."""
+        return None
+
+    def tally(self, state: Any, vehicle: Any) -> Tally | None:
+        """Of an active vehicle, in play. With none, its board makes no guess."""
+        return None
 
     def orders(self, state: Any, board: str) -> Orders:
         if objective := state.setup.objective_with(board):

@@ -16,6 +16,7 @@ from bridge.schema import Folded, Name, Problem, Strict, Text, fold, is_name, qu
 
 MAX_VEHICLES = 1_000
 MAX_OBJECTIVES = 20
+LEAST_SILENCE_S = 2
 
 Milliseconds = Annotated[int, Field(ge=0, le=3_600_000)]
 Battery = Annotated[str, Folded, Field(max_length=48)]
@@ -65,6 +66,17 @@ class HouseRules(Strict):
     points_for_last_side: Points = Field(description="What that side then scores.")
     score_to_win: int | None = Field(None, ge=1, le=1_000_000, description="The match ends when a side has this many.")
     sun_after_s: Seconds = Field(description="Plain light that rests on a sensor for longer is the sun. 0 is never.")
+    stop_on_silence_s: Seconds = Field(
+        description="A model stops after this long out of the bridge's hearing. 0 is never."
+    )
+
+    @field_validator("stop_on_silence_s")
+    @classmethod
+    def _outlasts_a_heartbeat(cls, seconds: float) -> float:
+        if 0 < seconds < LEAST_SILENCE_S:
+            text = f"models would stop at each lost message: give {LEAST_SILENCE_S} or more, or 0 for never"
+            raise ValueError(explained(text, "short_silence", least=LEAST_SILENCE_S))
+        return seconds
 
     @property
     def battery_dwell_ms(self) -> int:

@@ -7,9 +7,10 @@ from bridge.engine.events import EventTable
 from bridge.engine.facts import Entry
 from bridge.engine.ruleset import Voltage
 from bridge.rulesets.common import ruleset as common
+from bridge.rulesets.common.hit_table import Gun, HitTable, Tally
 from bridge.rulesets.common.setup import Setup
 from bridge.rulesets.common.state import details_of
-from bridge.rulesets.hit_count import view
+from bridge.rulesets.hit_count import hit_table, view
 from bridge.rulesets.hit_count.board_events import BoardHit, BoardShot
 from bridge.rulesets.hit_count.by_hand import AddClassedVehicle, CountedHit, KnockOut, RepairOneHit, SetCount
 from bridge.rulesets.hit_count.setup import HitCountSetup
@@ -28,6 +29,15 @@ class HitCount(common.VehicleRuleset):
 
     def vehicle_orders(self, state: State, board: str) -> common.Orders:
         return view.orders(state, board)
+
+    def guns(self, state: State) -> tuple[Gun, ...]:
+        return hit_table.guns(state)
+
+    def hit_table(self, state: State, vehicle: Tank, guns: Sequence[Gun]) -> HitTable | None:
+        return hit_table.table(state, vehicle, guns)
+
+    def tally(self, state: State, vehicle: Tank) -> Tally | None:
+        return hit_table.tally(state, vehicle)
 
     def results(self, setup: Setup, view: Any, entries: Sequence[Entry], voltages: Sequence[Voltage]) -> dict[str, Any]:
         """Nobody sees a stock tank's misses, so it has no accuracy."""

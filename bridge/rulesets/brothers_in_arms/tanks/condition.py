@@ -6,6 +6,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from bridge.rulesets.brothers_in_arms.tanks.tables import Model
 from bridge.rulesets.brothers_in_arms.terms import Drive
+from bridge.rulesets.common.ruleset import FULL_SPEED
 from bridge.schema import Folded
 
 Part = Annotated[Literal["track_left", "track_right", "engine", "engine_weak", "turret", "belly"], Folded]
@@ -26,6 +27,11 @@ class Condition(NamedTuple):
         if self.broken & TRACKS:
             return "pivot"
         return "crawl" if "engine_weak" in self.broken else "full"
+
+    def speeds(self, crawl_percent: int) -> tuple[int, int]:
+        """The percent that is left to each track."""
+        speed = 0 if self.drive == "none" else crawl_percent if "engine_weak" in self.broken else FULL_SPEED
+        return 0 if "track_left" in self.broken else speed, 0 if "track_right" in self.broken else speed
 
     def value_left(self, model: Model) -> int:
         return max(0, model.value - self.damage)

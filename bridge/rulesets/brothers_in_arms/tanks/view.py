@@ -103,9 +103,7 @@ def _tracks(state: State, vehicle: Vehicle) -> tuple[int, int]:
         return FULL_SPEED, FULL_SPEED
     if state.phase == "frozen" or vehicle.drive == "none":
         return 0, 0
-    broken = vehicle.condition.broken
-    speed = state.setup.rules.crawl_percent if "engine_weak" in broken else FULL_SPEED
-    return 0 if "track_left" in broken else speed, 0 if "track_right" in broken else speed
+    return vehicle.condition.speeds(state.setup.rules.crawl_percent)
 
 
 def _lamp(vehicle: Vehicle) -> Literal["ok", "damaged", "disabled", "repair"]:

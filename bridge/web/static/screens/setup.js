@@ -209,6 +209,8 @@ function rosterRow(key, part, name, about, look, onclick) {
   );
 }
 
+const SHOW_SILENCE_S = 3;
+
 /** Each shows the book's value until the file has its own. @param {MatchFile} file @param {MatchFile} book */
 function houseRules(file, book) {
   const rules = { ...book.rules, ...file.rules };
@@ -234,6 +236,12 @@ function houseRules(file, book) {
     flag("end_at_time"),
     flag("end_when_one_left"),
     flag("friendly_fire"),
+    choice("stop_on_silence_s", [
+      [0, t("ui.rule.silence_never")],
+      ...[...new Set([SHOW_SILENCE_S, rules.stop_on_silence_s || SHOW_SILENCE_S])].map(
+        (seconds) => /** @type {Option} */ ([seconds, t("ui.rule.silence_stops", { seconds })]),
+      ),
+    ]),
   ];
   const game = gameOf(book);
   if (game) return h("div.form-grid", null, everyGames, game.rules({ number, flag }, file, book));
