@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from bridge.links.mqtt import finding
 from bridge.wire import messages
 from bridge.wire.framing import Deframer, frame
 from bridge.wire.messages import KINDS, acknowledgement, encode, parse_uplink
@@ -25,7 +26,7 @@ TALK = [line.split(maxsplit=1)[1] for line in examples(PAGE, "text")[0].splitlin
 
 def test_each_kind_of_example_has_a_test():
     assert languages(PAGE) <= {"c", "json", "python", "sh", "text", "toml"}
-    assert [len(examples(PAGE, language)) for language in ("c", "python", "text", "toml")] == [1, 1, 1, 1]
+    assert [len(examples(PAGE, language)) for language in ("c", "python", "text", "toml")] == [1, 1, 2, 1]
 
 
 @pytest.mark.parametrize("text", MESSAGES, ids=range(len(MESSAGES)))
@@ -53,6 +54,12 @@ async def test_the_opening_talk_is_what_the_daemon_says(bridge):
         "status",
         f"{TALK[4]}\n".encode(),
     )
+
+
+def test_the_way_to_the_broker():
+    question, reply = (line.split(maxsplit=1)[1].encode() for line in examples(PAGE, "text")[1].splitlines())
+    password = re.search(r"With the password `(\w+)`", page(PAGE))[1]
+    assert finding.answer(password, finding.QUESTION.fullmatch(question)[2], "10.42.0.1", 1883) == reply
 
 
 def test_the_crc_in_c(tmp_path):
