@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from hil.referee import CommandRefused, Referee, State
 
-COUNTDOWN_S = 5
+COUNTDOWN_S = 3
 RESULT_SHOWN_S = 20
 SIDES_SHOWN_S = 10
 

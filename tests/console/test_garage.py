@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.club.support import DRIVERS, LIST, STOCK, duel, ok, play, table, upload
-from tests.console.steps import count_down, sheet, submit, tap
+from tests.console.steps import count_down, go, sheet, submit, tap
 from tests.support.pages import bridge, browser, chromium
 
 __all__ = ["bridge", "browser", "chromium"]
@@ -46,6 +46,8 @@ async def test_fourteen_tanks_take_20_taps_at_most_and_the_next_battle_4(bridge,
 
     driver = await browser.open(f"{bridge.url}/#/driver")
     await driver.get_by_role("link", name=DRIVERS[0]).tap()
+    for tab in ("Standings", "My page"):
+        await go(driver, tab)
     await expect(driver.locator(".driver header")).to_contain_text(first["t0"]["side"], ignore_case=True)
     enemy = next(key for key, one in first.items() if one["side"] != first["t0"]["side"])
     await bridge.command("knock_out", shooter="t0", target=enemy)

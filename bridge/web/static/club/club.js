@@ -2,6 +2,7 @@
 
 import { json, Remote } from "../base/api.js";
 import { live } from "../base/live.js";
+import { recall } from "../base/stored.js";
 import { attempt } from "../base/toast.js";
 import { label, learnSides, t } from "../base/words.js";
 
@@ -39,6 +40,11 @@ export function post(path, body = {}) {
 /** The same, but a refusal is shown and gives undefined. @param {string} path @param {object} [body] */
 export function change(path, body) {
   return attempt(() => post(path, body));
+}
+
+/** The id of the driver who has picked their name on this device, if any. */
+export function ownDriver() {
+  return recall("driver", "");
 }
 
 /** The line-up, while its battle is still to come. @param {Club} club */

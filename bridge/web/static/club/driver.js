@@ -1,16 +1,17 @@
 // A driver's own page. It follows them from battle to battle, and says which side they are on next.
 
 import { Remote } from "../base/api.js";
-import { linkButton, note } from "../base/controls.js";
+import { button, linkButton, note } from "../base/controls.js";
 import { h } from "../base/dom.js";
 import { live, on, vehicles } from "../base/live.js";
 import { callOut } from "../base/sound.js";
+import { remember } from "../base/stored.js";
 import { t } from "../base/words.js";
 import { soundButton } from "../parts/countdown.js";
 import { sideClass } from "../parts/sides.js";
 import { waitingFor } from "../parts/waiting.js";
 import { vehicleScreen } from "../screens/vehicle.js";
-import { comingLineUp, placeName, playersOf, readClub, remote } from "./club.js";
+import { comingLineUp, ownDriver, placeName, playersOf, readClub, remote } from "./club.js";
 import { place } from "./line-up.js";
 
 /** @import {Standings} from "api" */
@@ -21,9 +22,9 @@ const standings = new Remote();
 /** What the page says of the next battle, and what it last said aloud. */
 const news = { shown: "", called: "" };
 
-/** @param {string} id None, to choose. */
-export function driverScreen(id) {
-  const club = readClub();
+/** @param {string} asked An id; or none, for this device's own driver. */
+export function driverScreen(asked) {
+  const [club, id] = [readClub(), asked || ownDriver()];
   if (!club) return waitingFor(remote);
   const driver = driverOf(club, id);
   if (!driver) return chooser(club, Boolean(id));
@@ -46,15 +47,20 @@ export function driverScreen(id) {
       "div.row.fill",
       null,
       linkButton(t("ui.screen.standings"), "#/standings", { icon: "chart" }),
-      linkButton(t("ui.driver.another"), "#/driver", { icon: "driver" }),
+      button(t("ui.driver.another"), forget, { icon: "driver" }),
     ),
   );
+}
+
+function forget() {
+  remember("driver", null);
+  location.hash = "#/driver";
 }
 
 /** The id of their vehicle in the match in play, if they have one. Call it from a view. @param {string} id */
 export function vehicleDrivenBy(id) {
   const club = readClub();
-  const driver = club && driverOf(club, id);
+  const driver = club && driverOf(club, id || ownDriver());
   return driver && vehicles().find(([, vehicle]) => vehicle.driver === driver.name)?.[0];
 }
 
@@ -68,7 +74,7 @@ function chooser(club, isAbsent) {
   const link = (/** @type {Club["drivers"][number]} */ { id, name }) =>
     h(
       "a.tile",
-      { href: `#/driver/${encodeURIComponent(id)}` },
+      { href: `#/driver/${encodeURIComponent(id)}`, onclick: () => remember("driver", id) },
       h(
         "span",
         null,

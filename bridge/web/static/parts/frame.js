@@ -8,6 +8,7 @@ import { icon } from "../base/icons.js";
 import { clockS, live } from "../base/live.js";
 import { openSheet } from "../base/sheet.js";
 import { clockText, t } from "../base/words.js";
+import { ownDriver } from "../club/club.js";
 import { UNNAMED } from "./draft.js";
 import { ranked, sideName } from "./sides.js";
 import { openRelease, stopButton, unconfirmedText } from "./stop.js";
@@ -18,27 +19,34 @@ import { carrierName, foreignBoards, takeOverButton } from "./takeover.js";
 const LEADERS_SHOWN = 3;
 const SIDES_IN_A_ROW = 4;
 
-/** A tab that is `wide` has no room on a phone, where the menu leads to it. */
+/** A phone has room for only some of them, and the menu leads to the rest. */
 const TABS = [
-  { name: "setup", icon: "edit", referee: true, wide: true },
-  { name: "day", icon: "calendar", referee: true, wide: true },
-  { name: "checkin", icon: "board", referee: true },
+  { name: "setup", icon: "edit", only: "referee" },
+  { name: "day", icon: "calendar", only: "referee" },
+  { name: "checkin", icon: "board", only: "referee" },
+  { name: "driver", icon: "driver", only: "driver" },
   { name: "battle", icon: "tank" },
   { name: "log", icon: "list" },
-  { name: "results", icon: "trophy", wide: true },
-  { name: "standings", icon: "chart", wide: true },
-  { name: "scoreboard", icon: "screen", wide: true },
+  { name: "results", icon: "trophy" },
+  { name: "standings", icon: "chart" },
+  { name: "scoreboard", icon: "screen" },
   { name: "menu", icon: "menu" },
 ];
+const ON_A_PHONE = {
+  referee: ["checkin", "battle", "log", "menu"],
+  driver: ["driver", "battle", "log", "standings", "menu"],
+  spectator: ["battle", "log", "results", "standings", "menu"],
+};
 
 /** @param {string} current @param {Child} screen */
 export function frame(current, screen) {
   const { referee, questions } = live.state;
-  const tabs = TABS.filter((tab) => referee || !tab.referee).map((tab) => {
+  const role = referee ? "referee" : ownDriver() ? "driver" : "spectator";
+  const tabs = TABS.filter((tab) => (tab.only ?? role) === role).map((tab) => {
     const waiting = referee && tab.name === "battle" ? questions.length : 0;
     const attributes = {
       href: `#/${tab.name}`,
-      class: tab.wide && referee && "wide",
+      class: !ON_A_PHONE[role].includes(tab.name) && "wide",
       "aria-current": tab.name === current ? "page" : null,
       onclick: () => scrollTo(0, 0),
     };
