@@ -11,6 +11,8 @@ RESEND_MS = 6_000
 FLOOD_COPIES, FLOOD_GAP_MS = 10, 50
 # A copy or two may cross an `ack`, or follow one that was lost.
 COPIES_AFTER_ACK = 3
+CROSSING_MS = 500
+LAST_ACKS = 2
 FAR_SEQ = 1_000
 ASK_EVERY_MS = 5_000
 
@@ -71,12 +73,16 @@ class Events:
             bench.passes("resend", f"with no `ack`, {first.id} came again unchanged")
         return True
 
-    def leave(self, *, acknowledge: bool) -> list[str]:
+    def leave(self, *, acknowledge: bool) -> Steps[list[str]]:
         """A trial hit that is left on the board would score in its next match. Returns what its owner must know."""
-        withheld, self._withheld = self._witness.events.get(self._withheld or ""), None
-        self._is_answering = self._is_ours and acknowledge
-        if withheld:
-            self.answer(withheld[0].message)
+        self._is_answering, self._withheld = self._is_ours and acknowledge, None
+        since_ms = self._bench.now_ms - RESEND_MS
+        recent = [copies[-1].message for copies in self._witness.events.values() if copies[-1].at_ms > since_ms]
+        # An `ack` may be lost, and one that the board reads after it is handed back names the wrong folder.
+        for _ in range(LAST_ACKS if recent and self._is_answering else 0):
+            for report in recent:
+                self.answer(report)
+            yield from self._bench.until(lambda: False, CROSSING_MS)
         if not self._witness.events or (self._is_answering and not self.stored()):
             return []
         return [f"{self._bench.board} keeps its unacknowledged events for a bridge."]
@@ -110,7 +116,7 @@ class Events:
         self.answer(copies[0].message)
 
         def late() -> int:
-            return sum(heard.at_ms > acked_ms + 500 for heard in copies[count:])
+            return sum(heard.at_ms > acked_ms + CROSSING_MS for heard in copies[count:])
 
         while late() < COPIES_AFTER_ACK and bench.now_ms < max(acked_ms, copies[-1].at_ms) + RESEND_MS:
             yield

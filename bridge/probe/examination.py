@@ -63,7 +63,7 @@ class Examination:
         if self.witness.good and not self._interrupted:
             yield from bench.until(lambda: len(listening.settled(bench)) >= listening.STATUSES_TO_JUDGE, LISTEN_MS)
             listening.judge_statuses(bench)
-        kept = self._events.leave(acknowledge=not self._meets_a_bridge())
+        kept = yield from self._events.leave(acknowledge=not self._meets_a_bridge())
         self.parting = [*(yield from self._states.leave(free=bench.options.free and is_whole)), *kept]
         if self.witness.first_ms is not None or not self._interrupted:
             listening.judge_messages(bench)

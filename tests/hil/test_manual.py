@@ -90,7 +90,7 @@ def test_each_name_is_where_the_page_says():
 def test_each_use_of_a_simulated_board(workbench, job, use):  # noqa: F811
     board, probe = workbench(harness.build("tank", receiver="sbus"))
     names = vars(harness) | {"board": board, "other": workbench(harness.build("other"))[0]}
-    board.run(100)
+    board.run(500)
     for code in re.findall("`(.*?)`", use):
         exec(code, names)
         board.run(40)
@@ -102,7 +102,7 @@ def test_each_part_of_a_simulated_board(workbench):  # noqa: F811
         for part in re.findall("`(.*?)`", parts):
             for value in re.findall("`(.*?)`", others):
                 board, probe = workbench(harness.build("tank", **{part: eval(value)}))
-                board.run(60)
+                board.run(500)
                 assert probe.status()["board"] == "tank"
 
 
