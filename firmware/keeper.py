@@ -44,20 +44,24 @@ class Keeper:
         if self._guess_changed_ms is None:
             self._guess_changed_ms = at_ms
 
-    def tend(self, orders: Orders, is_listening: bool, now_ms: int) -> None:
-        """Call in each whole turn. While messages are coming, only a stop is worth a file."""
+    def write_file(self, orders: Orders, is_listening: bool, now_ms: int) -> bool:
+        """Returns whether one was due. While messages are coming, only a stop is worth a file."""
         if orders is not self._seen:
             self._see(orders, now_ms)
+        if now_ms < self._ready_ms or not (write := self._next_write(orders, is_listening, now_ms)):
+            return False
+        self._note(orders)
+        self._wiring.servos.expect_pause()
+        self.just_wrote, self._calm_wanted_ms = write(orders), None
+        if not self.just_wrote:
+            self._ready_ms = now_ms + _FLASH_RETRY_MS
+        return True
+
+    def write_notes(self, orders: Orders, is_listening: bool, now_ms: int) -> None:
         if self.just_wrote:  # the rest counts from the write's end, which only this turn knows
             self.just_wrote, self._ready_ms = False, now_ms + _FLASH_REST_MS
-        write = self._next_write(orders, is_listening, now_ms) if now_ms >= self._ready_ms else None
-        if self._notes.room and (write or self._has_news(now_ms - NOTE_AFTER_MS - is_listening * _NOTE_PUT_OFF_MS)):
+        if self._notes.room and self._has_news(now_ms - NOTE_AFTER_MS - is_listening * _NOTE_PUT_OFF_MS):
             self._note(orders)
-        if write:
-            self._wiring.servos.expect_pause()
-            self.just_wrote, self._calm_wanted_ms = write(orders), None
-            if not self.just_wrote:
-                self._ready_ms = now_ms + _FLASH_RETRY_MS
 
     def store(self, orders: Orders) -> None:
         """Writes down now what would otherwise wait, ahead of a restart."""

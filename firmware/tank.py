@@ -76,27 +76,36 @@ class Tank:
 
     def step(self, now_ms: int) -> bool:
         """Returns whether there was more to do than driving."""
+        keeper = self._keeper
+        if keeper.just_wrote:  # hits that came during the write are overdue for flash
+            self._feel(self._sense(now_ms))
+            keeper.write_notes(self._allegiance.orders, False, now_ms)
         heard = self.obey(now_ms)
-        # After a slow write, hits that came during it are overdue for flash.
-        if self.reporter.is_tired and self._listening_turns < _MOST_LISTENING_TURNS and not self._keeper.just_wrote:
+        if self.reporter.is_tired and self._listening_turns < _MOST_LISTENING_TURNS:
             self._listening_turns += 1
             return True
         self._listening_turns, allowed = 0, self._allegiance.orders
-        hits = self._wiring.read(now_ms)
+        hits = self._sense(now_ms)
+        # Straight after the sensors, so that no hit waits for more than the write itself.
+        if not hits and keeper.write_file(allowed, heard, now_ms):
+            self.reporter.kept(keeper.orders, now_ms)
+            return True
         self._watch_battery(allowed, now_ms)
         self._move(allowed, now_ms)
-        for hit in hits:
-            self._report(hit)
         self._shoot(allowed, now_ms)
         just_hit, in_touch = now_ms - self._hit_ms < lamp.HIT_MS, self.reporter.in_touch(now_ms) and not self._is_held
         pattern = lamp.shown(self._lamp, just_hit, self._battery.cut_off, self._drive.waiting, in_touch)
         self._wiring.switch("lamp", lamp.lit(pattern, now_ms))
         spoke = self.reporter.speak(now_ms, self._battery.mv)
-        for hit in hits:  # only now, so that the report does not wait for it
-            self._guess.feel(hit, self._moving)
-            self._keeper.guess_changed(hit.at_ms)
-        self._remember(heard, now_ms)
-        return heard or spoke or self._keeper.just_wrote
+        self._feel(hits)  # only now, so that the report does not wait for it
+        if self._is_being_freed:
+            self._watch_free_button(now_ms)
+        keeper.write_notes(self._allegiance.orders, heard, now_ms)
+        return heard or spoke
+
+    def can_wait(self) -> bool:
+        """Not just after a file has been written."""
+        return not self._keeper.just_wrote
 
     def is_dark(self) -> bool:
         """Whether no hit can be about to come."""
@@ -152,6 +161,17 @@ class Tank:
         wiring.servos.set("turret", self._turret.output_us)
         wiring.servos.tend()
 
+    def _sense(self, now_ms: int) -> "list[Hit]":
+        hits = self._wiring.read(now_ms)
+        for hit in hits:
+            self._report(hit)
+        return hits
+
+    def _feel(self, hits: "list[Hit]") -> None:
+        for hit in hits:
+            self._guess.feel(hit, self._moving)
+            self._keeper.guess_changed(hit.at_ms)
+
     def _report(self, hit: "Hit") -> None:
         self._seq += 1
         at_ms = max(hit.at_ms, 0)  # light may have come while the board was starting
@@ -188,14 +208,6 @@ class Tank:
                 self._laser.shoot(codes.STOCK_AFTER_MS, now_ms)
         self._seq += 1
         self._outbox.add(events.shot(self._boot, self._seq, now_ms, counter, shell, sent))
-
-    def _remember(self, heard: bool, now_ms: int) -> None:
-        if self._is_being_freed:
-            self._watch_free_button(now_ms)
-        kept = self._keeper.orders
-        self._keeper.tend(self._allegiance.orders, heard, now_ms)
-        if self._keeper.orders is not kept:
-            self.reporter.kept(self._keeper.orders, now_ms)
 
     def _watch_free_button(self, now_ms: int) -> None:
         """The way out of a stop with no bridge at hand. It is long, so that freeing a wreck never does it too."""

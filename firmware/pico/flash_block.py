@@ -3,6 +3,7 @@
 import rp2
 
 _PAGE_BYTES = 256
+_ERASED = b"\xff" * _PAGE_BYTES  # programming a byte of ones changes nothing
 _COUNT_BLOCKS = 4  # for `ioctl`
 
 
@@ -12,6 +13,7 @@ class FlashBlock:
         self._number = 0
         self._heading = b""
         self._found = bytearray()
+        self._page = bytearray(_PAGE_BYTES)
 
     def find(self, heading: bytes) -> bool:
         """The file system takes its blocks in rotation, so the search starts from the last."""
@@ -27,7 +29,8 @@ class FlashBlock:
         """Into erased bytes, within one page. False if the block has gone to another file."""
         if not self._has_heading():
             return False
-        page, start = bytearray(b"\xff" * _PAGE_BYTES), offset % _PAGE_BYTES  # a byte of ones changes nothing
+        page, start = self._page, offset % _PAGE_BYTES
+        page[:] = _ERASED
         page[start : start + len(data)] = data
         self._flash.writeblocks(self._number, page, offset - start)  # with an offset, it does not erase
         return True
