@@ -120,7 +120,7 @@ def _is_in_words(sign: str) -> bool:
 
 def _usable_as_name(name: str) -> str:
     if not is_name(name):
-        text = f"{quote(name)} cannot be an id: use 1 to 40 letters, digits, spaces, '-', '_' or '.'"
+        text = f"{quote(name)} cannot be an id: use 1 to 40 letters, digits, spaces, '-', '_', '.' or \"'\""
         raise ValueError(explained(text, "name"))
     return name
 

@@ -41,6 +41,7 @@ COMMANDS = {
     "decode": ("decode:decode", "Find the shots in a pulse capture."),
     "simulate": ("simulate:simulate", "Attach simulated tanks to a daemon that is already running."),
 }
+HOW_TO_HALT = "write `tankbridge halt` to stop the tanks, and `tankbridge halt --release` to free them"
 EXIT_REFUSED = 1
 EXIT_BAD_INPUT = 2
 EXIT_BUG = 70  # EX_SOFTWARE
@@ -75,6 +76,8 @@ def _run(arguments: list[str]) -> None:
             sys.exit(import_module(f"{__name__}._stop").stop_everything(None, None))
         case ["halt", "--data", folder]:
             sys.exit(import_module(f"{__name__}._stop").stop_everything(None, Path(folder)))
+        case ["stop" | "STOP" | "release", *_]:  # the words on the screens
+            raise BadInput(f"there is no command {arguments[0]!r}: {HOW_TO_HALT}")
     import_module(f"{__name__}._program").program()(arguments, prog_name="tankbridge")
 
 

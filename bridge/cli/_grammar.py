@@ -9,7 +9,7 @@ the ruleset's table of commands, so a new command needs nothing here.
 import inspect
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from bridge.cli._answers import read_answer
 from bridge.cli._errands import ERRANDS
@@ -70,6 +70,14 @@ def usage(game: str, written: str) -> str:
     needed = ["on|off" if one.type == "boolean" else one.name.upper() for one in form if one.required]
     more = ["--FIELD VALUE..."] if field_name(written) == Amend.do else []
     return " ".join([command_name(written), *needed, *more])
+
+
+def stop_or_release(words: Sequence[str]) -> Literal["stop", "release"] | None:
+    """Whether these words are about the emergency stop. No other word after `halt`, such as `now`, holds a stop up."""
+    first, *rest = (part for word in words for part in re.split("[-=]", fold(word)))
+    if first not in ("halt", "stop", "release"):  # the screens say STOP and Release
+        return None
+    return "release" if "release" in (first, *rest) or any(TRUTHS.get(word) is False for word in rest) else "stop"
 
 
 def amendable_fields(game: str, entry: Mapping[str, Any]) -> dict[str, Field]:

@@ -31,9 +31,10 @@ class Lines:
             self._say(
                 f"vehicle {vehicle_id}",
                 f"{vehicle['name']} ({vehicle['side']}): damage {vehicle['damage']}/{vehicle['value']}, "
-                f"{_status(vehicle)}, battery {vehicle['battery']['level']}, link {vehicle['link']}",
+                f"{status_text(vehicle)}, battery {vehicle['battery']['level']}, link {vehicle['link']}",
             )
-        self._say("warnings", " ".join(_warnings(state)))
+        stop = ["EMERGENCY STOP."] if state["halt"]["on"] else []
+        self._say("warnings", " ".join([*stop, *warning_texts(state)]))
         report = stop_report(state) if state["halt"]["on"] else []
         self._say("stop", " · ".join(say([one], self._language) for one in report))
 
@@ -72,13 +73,12 @@ def clock_text(clock_s: float) -> str:
     return f"{minutes}:{seconds:02}"
 
 
-def _warnings(state: Mapping[str, Any]) -> list[str]:
-    halt = ["EMERGENCY STOP."] if state["halt"]["on"] else []
+def warning_texts(state: Mapping[str, Any]) -> list[str]:
     waiting = [f"Questions for the referee: {len(state['questions'])}."] if state["questions"] else []
-    return [*halt, *waiting, *(alert["text"] for alert in state["alerts"])]
+    return [*waiting, *(alert["text"] for alert in state["alerts"])]
 
 
-def _status(vehicle: Mapping[str, Any]) -> str:
+def status_text(vehicle: Mapping[str, Any]) -> str:
     notes = ["invulnerable"] if vehicle.get("invulnerable") else []
     if vehicle["status"] == "active":
         notes += [f"{part} out" for part in vehicle.get("broken", [])]

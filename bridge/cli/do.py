@@ -5,11 +5,12 @@ from typing import Annotated, Any
 
 import typer
 
+from bridge.cli import HOW_TO_HALT
 from bridge.cli._client import UNREACHABLE, Client
 from bridge.cli._errands import ERRANDS
 from bridge.cli._fields import command_name
 from bridge.cli._flags import Data, Language, MatchKey, Url
-from bridge.cli._grammar import form_of, read_command, summaries, usage
+from bridge.cli._grammar import form_of, read_command, stop_or_release, summaries, usage
 from bridge.cli._lines import entry_lines, headline
 from bridge.cli._referee import PAST_MATCH_PATIENCE_S, explaining, find_bridge, give, printable
 from bridge.cli._stop import stop_everything
@@ -57,12 +58,12 @@ def do(
     if wants_help or not words:
         typer.echo(_help_of(context, words[0]) if words else _overview(context))
         raise typer.Exit(0 if wants_help else 2)
-    name = command_name(words[0])
-    if name in ("halt", *ERRANDS) and (preview or ago_s is not None or entry_id or match):
+    name, emergency = command_name(words[0]), stop_or_release(words)
+    if (emergency or name in ERRANDS) and (preview or ago_s is not None or entry_id or match):
         raise BadInput(f"{name} takes no --preview, --ago, --id or --match: leave that out")
-    if name == "halt":
-        if [word.lower() for word in words[1:]] not in ([], ["on"], ["--on"]):
-            raise BadInput("write `tankbridge halt` to stop the tanks, and `tankbridge halt --release` to free them")
+    if emergency == "release":
+        raise BadInput(HOW_TO_HALT)
+    if emergency == "stop":
         raise typer.Exit(stop_everything(url, data, lang))
     with explaining(client := find_bridge(url, data, lang)):
         if match or preview:

@@ -1,4 +1,4 @@
-"""`tankbridge watch`: the referee's console in a terminal, or the match as plain lines for a pipe."""
+"""`tankbridge watch`: the match, live in a terminal, for a spectator or for the referee."""
 
 import os
 import signal
@@ -6,26 +6,29 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TextIO
 
 import typer
 
-from bridge.cli._client import Client
+from bridge.cli._client import Client, origin
 from bridge.cli._flags import DEFAULT_PORT, Data, Language
 from bridge.cli._following import Follower
 from bridge.cli._lines import Lines
 from bridge.cli._referee import NoBridge, find_bridge, known_language
 from bridge.cli._stop import ATTEMPT_S
-from bridge.errors import Refused
+from bridge.errors import BadInput, Refused
 from bridge.i18n import DEFAULT_LANGUAGE, line
 
 EXAMPLES = (
     "tankbridge watch",
-    "tankbridge watch http://192.168.1.20:8080",
-    "tankbridge watch --spectator --lang it",
+    "tankbridge watch --referee",
+    "tankbridge watch http://192.168.1.20:8080 --lang it",
     "tankbridge watch | tee match.txt",
 )
+# It is asked at each reconnection, since a bridge may come back on another port, or with another token.
+Find = Callable[[], Client]
 
 
 def watch(
@@ -37,48 +40,62 @@ def watch(
     ] = None,
     data: Data = None,
     lang: Language = DEFAULT_LANGUAGE,
-    spectator: Annotated[
-        bool, typer.Option("--spectator", help="Show nothing that is hidden, and take no commands.")
+    is_referee: Annotated[
+        bool, typer.Option("--referee", help="The referee's console, which shows what is hidden and takes commands.")
     ] = False,
 ) -> None:
-    """Referee the match in a terminal. Space is the emergency stop, and ? lists the other keys.
+    """Follow the match in a terminal as a spectator, or referee it with --referee.
 
-    Without the token it is a spectator's view. When piped, it prints a spectator's plain lines. It waits for a bridge
-    that is away, and catches up. Ctrl-C stops it.
+    In the referee's console, Space is the emergency stop, and ? lists the other keys. A spectator has no keys, and gets
+    plain lines when piped. It waits for a bridge that is away, and catches up. Ctrl-C stops it.
     """
     language = known_language(lang)
-    has_terminal = (
-        all(one and one.isatty() for one in (sys.stdin, sys.stdout, sys.stderr)) and os.environ.get("TERM") != "dumb"
-    )
-    find = finder(url, data, language, is_referee=has_terminal and not spectator)
-    find()  # a bad address is told at once
+    if url:
+        origin(url)  # a bad address is told at once
     # A script's background job starts with SIGINT ignored.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
-        if has_terminal:
-            _run_console(find, language)
+        if is_referee:
+            # With no fallback: a daemon's port opens before its folder names it, and a stream begun then has no token.
+            _run_console(partial(find_bridge, url, data, language), language)
+        elif _are_terminals(sys.stdout):
+            _run_scoreboard(_finding_as_spectator(url, data, language), language)
         else:
-            Follower(find, Lines(language)).follow(threading.Event())
+            Follower(_finding_as_spectator(url, data, language), Lines(language)).follow(threading.Event())
 
 
-def finder(url: str | None, data: Path | None, language: str, *, is_referee: bool) -> Callable[[], Client]:
-    """It is asked at each reconnection, since a bridge may come back on another port, or with another token."""
+def _finding_as_spectator(url: str | None, data: Path | None, language: str) -> Find:
+    """It never holds a token, so nothing hidden can reach the screen."""
     last_url = f"127.0.0.1:{DEFAULT_PORT}"
 
     def find() -> Client:
         nonlocal last_url
         with suppress(NoBridge):
-            client = find_bridge(url, data, language)
-            last_url = client.url
-            if is_referee:
-                return client
+            last_url = find_bridge(url, data, language).url
         return Client(last_url, language=language)
 
     return find
 
 
-def _run_console(find: Callable[[], Client], language: str) -> None:
-    from bridge.cli._console.console import Console  # a pipe has no need of Textual or the rules
+def _are_terminals(*streams: TextIO | None) -> bool:
+    return all(one and one.isatty() for one in streams) and os.environ.get("TERM") != "dumb"
+
+
+def _run_scoreboard(find: Find, language: str) -> None:
+    from rich.live import Live
+
+    from bridge.cli._console.picture import Picture
+    from bridge.cli._console.scoreboard import Scoreboard
+
+    picture = Picture()
+    with Live(Scoreboard(picture, language), screen=True):
+        Follower(find, picture).follow(threading.Event())
+
+
+def _run_console(find: Find, language: str) -> None:
+    if not _are_terminals(sys.stdin, sys.stdout, sys.stderr):
+        raise BadInput("--referee needs a terminal: run it with no pipe, and over SSH with `ssh -t`")
+    from bridge.cli._console.console import Console  # a spectator has no need of Textual
 
     console = Console(find, language)
     # Without the mouse, text can be selected as usual, and a stray click does nothing.

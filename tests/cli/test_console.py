@@ -1,4 +1,4 @@
-"""`watch` in a terminal, worked by its keys against the real bridge."""
+"""`watch` in a terminal, against the real bridge: the referee's console by its keys, and the scoreboard."""
 
 import asyncio
 import fcntl
@@ -8,15 +8,17 @@ import sys
 import termios
 from contextlib import asynccontextmanager
 
+from bridge.cli._client import Client
 from bridge.cli._console import picture
 from bridge.cli._console.console import KEYS, Console
-from bridge.cli.watch import finder
+from bridge.cli._referee import find_bridge
 from bridge.i18n import own_texts
 from tests.support.battle import stock_club
 from tests.support.bridge import DUEL
 from tests.support.waiting import PATIENCE_S, until
 
 HIT = {"target": "sherman", "zone": "turret", "calibre": "large"}
+WITH_A_HIDDEN_TIGER = {"vehicles": [DUEL["vehicles"][0] | {"hidden": True}, DUEL["vehicles"][1]]}
 FORTY = {
     "vehicles": [
         {"id": f"t{n}", "name": f"Panzerkampfwagen {n:02}", "model": "tiger-1", "board": f"b{n}", "code": n}
@@ -63,8 +65,8 @@ class Terminal:
 
 
 @asynccontextmanager
-async def watching(bridge, language="en", *, is_referee=True):
-    console = Console(finder(None, bridge.folder.path, language, is_referee=is_referee), language)
+async def watching(bridge, language="en", find=None):
+    console = Console(find or (lambda: find_bridge(None, bridge.folder.path, language)), language)
     async with console.run_test(size=(80, 24)) as pilot:
         await until(lambda: console.picture.is_live)
         try:
@@ -260,13 +262,12 @@ async def test_users_text_is_neither_markup_nor_an_escape(bridge):
         assert not {"\x1b", "\u202e"} & set(terminal.text)
 
 
-async def test_a_spectator_sees_nothing_hidden_and_is_told_that_it_cannot_stop(bridge):
-    await bridge.start({"vehicles": [DUEL["vehicles"][0] | {"hidden": True}, DUEL["vehicles"][1]]})
-    async with watching(bridge, is_referee=False) as terminal:
-        await terminal.shows("Sherman")
-        assert ("Tiger" in terminal.text, "STOP" in terminal.text) == (False, False)
-        await terminal.begin("s", "spectator's view")
-        await terminal.begin("space", "CANNOT STOP")
+async def test_without_the_token_the_console_says_so_and_that_its_stop_has_failed(bridge):
+    await bridge.start(WITH_A_HIDDEN_TIGER)
+    async with watching(bridge, find=lambda: Client(bridge.url)) as terminal:
+        await terminal.shows("Sherman", "wants the referee's token")
+        assert "Tiger" not in terminal.text
+        await terminal.begin("space", "STOP HAS NOT GOT THROUGH")
     assert (is_stopped(bridge), await bridge.log()) == (False, [])
 
 
@@ -274,26 +275,25 @@ def test_every_key_is_explained():
     assert {f"terminal.does.{job}" for job in KEYS.values()} <= own_texts("en").keys()
 
 
-async def test_in_a_real_terminal_stop_follows_escape_and_ctrl_c_leaves_it_as_it_was(bridge):
-    await bridge.start(DUEL | {"name": "Duel\x1b]0;title\x07"})
+@asynccontextmanager
+async def in_a_real_terminal(bridge, *flags):
+    """Gives a function that presses keys, and all that has been drawn. Ctrl-C must leave the terminal as it was."""
     near, far = os.openpty()
     fcntl.ioctl(far, termios.TIOCSWINSZ, struct.pack("HHHH", 24, 80, 0, 0))
     before, drawn, loop = termios.tcgetattr(far), bytearray(), asyncio.get_running_loop()
     loop.add_reader(near, lambda: drawn.extend(os.read(near, 65_536)))
-    command = (sys.executable, "-m", "bridge", "watch", "--data", bridge.folder.path)
     watch = await asyncio.create_subprocess_exec(
-        *command, stdin=far, stdout=far, stderr=far, env=os.environ | {"TERM": "xterm"}
+        *(sys.executable, "-m", "bridge", "watch", "--data", bridge.folder.path, *flags),
+        **dict.fromkeys(("stdin", "stdout", "stderr"), far),
+        env=os.environ | {"TERM": "xterm"},
+        start_new_session=True,
+        preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),  # so that Ctrl-C is a signal, as in a shell
     )
     try:
-        await until(lambda: b"Sherman" in drawn)
-        for keys in (b"v\x1b ", b":rep\x13"):
-            os.write(near, keys)
-            await until(lambda: is_stopped(bridge))
-            await bridge.command("halt", on=False)
-            os.write(near, b"\x1b\x1b")
+        yield lambda keys: os.write(near, keys), drawn
         os.write(near, b"\x03")
         assert await asyncio.wait_for(watch.wait(), PATIENCE_S) == 0
-        assert (termios.tcgetattr(far), b"\x1b]0;title" in drawn) == (before, False)
+        assert termios.tcgetattr(far) == before
     finally:
         if watch.returncode is None:
             watch.kill()
@@ -301,6 +301,61 @@ async def test_in_a_real_terminal_stop_follows_escape_and_ctrl_c_leaves_it_as_it
         loop.remove_reader(near)
         os.close(near)
         os.close(far)
+
+
+async def test_in_a_real_terminal_stop_follows_escape(bridge):
+    await bridge.start(WITH_A_HIDDEN_TIGER | {"name": "Duel\x1b]0;title\x07"})
+    async with in_a_real_terminal(bridge, "--referee") as (press, drawn):
+        await until(lambda: b"Tiger" in drawn)
+        for keys in (b"v\x1b ", b":rep\x13"):
+            press(keys)
+            await until(lambda: is_stopped(bridge))
+            await bridge.command("halt", on=False)
+            press(b"\x1b\x1b")
+    assert b"\x1b]0;title" not in drawn
+
+
+async def test_the_console_is_still_the_referees_after_a_restart_on_the_same_port(bridge, monkeypatch):
+    await bridge.start(WITH_A_HIDDEN_TIGER)
+    async with in_a_real_terminal(bridge, "--referee") as (_, drawn):
+        await until(lambda: b"Tiger" in drawn)
+        held_back = []  # as while it starts: its port is open, and its folder does not name it yet
+        with monkeypatch.context() as patch:
+            patch.setattr(bridge.folder, "announce", held_back.append)
+            await bridge.restart()
+        await until(lambda: b"no bridge" in drawn)
+        bridge.folder.announce(*held_back)
+        await bridge.command("points", side="axis", points=1, reason="back again")
+        await until(lambda: b"back again" in drawn)
+    assert b"token" not in drawn
+
+
+async def test_plain_watch_shows_nothing_hidden_and_takes_no_key_even_on_the_bridges_computer(bridge):
+    await bridge.start(WITH_A_HIDDEN_TIGER | {"name": "Duel\x1b]0;title\x07"})
+    await bridge.command("start")
+    async with in_a_real_terminal(bridge) as (press, drawn):
+        await until(lambda: all(text in drawn for text in (b"(running): allies 0, axis 0", b"Damage", b"--referee")))
+        press(b" pe\rq")
+        await bridge.command("hit", **HIT)
+        await until(lambda: b"active, turret out" in drawn)
+        assert (is_stopped(bridge), (await bridge.state())["phase"]) == (False, "running")
+        await bridge.command("halt", on=True)
+        await until(lambda: b"silent: Sherman" in drawn)
+    assert (b"tiger" in drawn.lower(), b"\x1b]0;title" in drawn) == (False, False)
+
+
+async def test_a_scoreboard_of_forty_keeps_the_stop_and_the_latest_hit_in_view(bridge):
+    await bridge.start(FORTY)
+    await bridge.command("start")
+    await bridge.command("hit", **HIT | {"target": "t2"})
+    await bridge.command("halt", on=True)
+    async with in_a_real_terminal(bridge) as (_, drawn):
+        await until(lambda: all(text in drawn for text in (b"40 still to confirm", b"80/180", b"turret", b"--referee")))
+
+
+def test_the_console_is_refused_in_a_pipe(tankbridge, tmp_path):
+    outcome = tankbridge("watch", "--referee", "--data", tmp_path)
+    assert (outcome.code, "ssh -t" in outcome.err) == (2, True)
 
 
 async def test_hit_count_with_a_countdown_and_a_command_from_the_list(bridge, referee):

@@ -7,7 +7,7 @@ import pytest
 
 from bridge.cli._client import Client
 from bridge.cli._fields import fields_of
-from bridge.cli._grammar import form_of, read_command, summaries
+from bridge.cli._grammar import form_of, read_command, stop_or_release, summaries
 from bridge.cli._program import load
 from bridge.engine.events import event_fields
 from bridge.errors import BadInput
@@ -200,8 +200,25 @@ async def test_exit_codes_and_the_stop(bridge, referee):
         ("countdown 601", 2, "600"),
         ("countdown", 2, "countdown SECONDS|off"),
         ("halt off", 2, "halt --release"),
+        ("release", 2, "halt --release"),
+        ("halt --release", 2, "halt --release"),
+        ("halt --on=false", 2, "halt --release"),
         ("take-over tiger", 1, "nothing to take over"),
     ]:
         outcome = await referee("do", *words.split())
         assert (outcome.code, outcome.out, says in outcome.err) == (code, "", True), outcome
-    assert ((await referee("do", "halt")).code, (await bridge.state())["halt"]["on"]) == (0, True)
+
+
+@pytest.mark.parametrize("words", ["halt", "halt yes", "HALT --on true", "halt all now", "stop"])
+async def test_no_slip_after_halt_holds_up_the_stop(bridge, referee, words):
+    await bridge.start({"vehicles": []})
+    assert ((await referee("do", *words.split())).code, (await bridge.state())["halt"]["on"]) == (0, True)
+
+
+def test_whoever_types_stop_is_told_of_halt(tankbridge):
+    outcome = tankbridge("stop")
+    assert (outcome.code, "`tankbridge halt`" in outcome.err) == (2, True)
+
+
+def test_no_games_command_is_taken_for_the_stop():
+    assert {name for game in RULESETS for name in summaries(game) if stop_or_release([name])} == {"halt"}

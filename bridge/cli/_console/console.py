@@ -14,15 +14,15 @@ from textual.widgets import Static
 
 from bridge.cli._client import Client
 from bridge.cli._console.dialog import NUMBERED, Dialog
-from bridge.cli._console.drawing import Drawing, plain, warnings_in, wrapped
+from bridge.cli._console.drawing import LEAST_LOG_ROWS, Drawing, plain, warnings_in, wrapped
 from bridge.cli._console.picture import Picture
 from bridge.cli._console.rulings import Rulings
 from bridge.cli._console.stop_key import StopKey
 from bridge.cli._following import Follower
 from bridge.errors import BadInput, Refused
 
-# Each is a method of `Rulings`, and has its words under `terminal.key`.
-REFEREES_KEYS = {
+# Each is a method of `Rulings` or of `Console`, and has its words under `terminal.key`.
+KEYS = {
     "s": "start",
     "p": "pause",
     "f": "freeze",
@@ -33,13 +33,15 @@ REFEREES_KEYS = {
     "h": "hit",
     ":": "command",
     "r": "release",
+    "l": "log",
+    "v": "vehicles",
+    "w": "warnings",
+    "q": "leave",
+    "?": "help",
 }
-EVERYONES_KEYS = {"l": "log", "v": "vehicles", "w": "warnings", "q": "leave", "?": "help"}
-KEYS = REFEREES_KEYS | EVERYONES_KEYS
 LIST_KEYS = {"up": "cursor_up", "down": "cursor_down", "pageup": "page_up", "pagedown": "page_down"}
 REDRAW_S = 0.1
 MESSAGE_S = 10
-LEAST_LOG_ROWS = 4
 
 
 class Console(App[None]):
@@ -98,13 +100,11 @@ class Console(App[None]):
         return not self.is_busy if action == "begin" else True
 
     async def action_stop(self) -> None:
-        if not self._is_referee():
-            return self._tell(plain(self._drawing.say("terminal.spectator_cannot_stop"), "bold red"))
         self.stop_key.press()
         self._message = Text()
         if self.dialog.is_confirming:  # a release that was being typed
             await self.action_cancel()
-        return self.redraw()
+        self.redraw()
 
     async def action_cancel(self) -> None:
         self._message = Text()
@@ -120,13 +120,11 @@ class Console(App[None]):
         await self.dialog.options.run_action(move)
 
     async def action_begin(self, name: str) -> None:
-        if name in REFEREES_KEYS.values() and not self._is_referee():
-            return self._tell(plain(self._drawing.say("terminal.spectator"), "bold red"))
         self._message = Text()
         job = getattr(self._rulings, name, None) or getattr(self, f"_{name}")
         self._job = asyncio.create_task(self._see_through(job))
         self.run_worker(self._job)  # so that a bug in it is not swallowed
-        return await asyncio.sleep(0)
+        await asyncio.sleep(0)
 
     def redraw(self) -> None:
         """STOP, the questions and the latest hits get their rows first. The roster or a dialog has the rest."""
@@ -139,6 +137,7 @@ class Console(App[None]):
         if self.stop_key.is_on_its_way:
             top += draw.undelivered(self.stop_key.problem, width)
         if state:
+            top += [] if state["referee"] else draw.no_token(width)
             top += draw.stop(state, width, max(1, height // 3), is_live=picture.is_live)
             top += draw.alerts(state, width)
             top += draw.questions(picture, state["questions"], width, max(2, min(height // 6, height // 2 - len(top))))
@@ -169,14 +168,10 @@ class Console(App[None]):
             self._drawn = now
             self.redraw()
 
-    def _is_referee(self) -> bool:
-        """Until the bridge has said, a STOP is tried."""
-        return not self.picture.now or bool(self.picture.now["referee"])
-
     def _keys(self) -> list[tuple[str, str]]:
         say, state = self._drawing.say, self.picture.now
         is_typing = self.dialog.asking == "text" and not self.dialog.is_confirming
-        stop = [("Ctrl-S" if is_typing else say("terminal.space"), say("ui.halt.stop"))] * self._is_referee()
+        stop = [("Ctrl-S" if is_typing else say("terminal.space"), say("ui.halt.stop"))]
         if self.dialog.display:
             return [*stop, (say("terminal.enter"), say("terminal.key.choose")), ("Esc", say("ui.cancel"))]
         wanted = "lvq"
@@ -215,10 +210,8 @@ class Console(App[None]):
 
     async def _help(self) -> None:
         say = self._drawing.say
-        keys = KEYS if self._is_referee() else EVERYONES_KEYS
-        lines = [f"{key}  {say(f'terminal.does.{job}')}" for key, job in keys.items()]
-        first = say("terminal.does.stop" if self._is_referee() else "terminal.spectator")
-        await self._show(self._key_word("?"), [first, *lines, say("terminal.marks")])
+        lines = [f"{key}  {say(f'terminal.does.{job}')}" for key, job in KEYS.items()]
+        await self._show(self._key_word("?"), [say("terminal.does.stop"), *lines, say("terminal.marks")])
 
     async def _show(self, title: str, texts: list[str]) -> None:
         width, height = self.size

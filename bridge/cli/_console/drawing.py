@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
+from bridge.app.whereabouts import TOKEN_VARIABLE
 from bridge.cli._answers import OUT_OF_THE_GAME
 from bridge.cli._console.picture import Entry, Picture, State
 from bridge.cli._lines import clock_text
@@ -21,7 +22,7 @@ STANDINGS = {"void": "dim strike", "held": "yellow", "refused": "red", "nothing"
 # Where the pages' colour is not one of a terminal's.
 TERMINAL_COLOURS = {"blue": "#5f87ff", "purple": "#af5fff", "teal": "cyan", "pink": "#ff87d7", "grey": "#9e9e9e"}
 NARROWEST_CELL = 16
-ROWS_TO_WRAP = 8
+LEAST_LOG_ROWS, ROWS_TO_WRAP = 4, 8
 LONGEST_NAME, SHORTEST_NAME = 60, 7
 
 _MEASURER = Console()
@@ -95,7 +96,11 @@ class Drawing:
         if not (picture.now or picture.problem):
             return [fitted(plain(self.say("ui.link.connecting")), width)]
         cause = picture.problem or self.say("terminal.silent")
-        return wrapped(plain(self.say("terminal.not_live", url=picture.url, cause=cause), WARNING), width, 2)
+        text = self.say("terminal.not_live", url=picture.url or "tankbridge", cause=cause)
+        return wrapped(plain(text, WARNING), width, 3)
+
+    def no_token(self, width: int) -> list[Text]:
+        return wrapped(plain(self.say("terminal.no_token", variable=TOKEN_VARIABLE), WARNING), width, 3)
 
     def undelivered(self, problem: str | None, width: int) -> list[Text]:
         text = self.say("terminal.still_trying", cause=problem) if problem else self.say("terminal.sending_stop")

@@ -19,7 +19,7 @@ from bridge.cli._console.picture import Entry, Picture, State
 from bridge.cli._console.stop_key import StopKey
 from bridge.cli._errands import ERRANDS, call_off_countdown, count_down
 from bridge.cli._fields import NAMING_VEHICLES, Field, command_name, with_ids
-from bridge.cli._grammar import amendable_fields, form_of, read_command, summaries, usage
+from bridge.cli._grammar import amendable_fields, form_of, read_command, stop_or_release, summaries, usage
 from bridge.cli._referee import explaining, give, new_id
 from bridge.cli._stop import send_release, stop_report
 from bridge.errors import BadInput, Refused
@@ -149,10 +149,8 @@ class Rulings:
     async def _command(self, words: Sequence[str], entry_id: str) -> None:
         if errand := ERRANDS.get(command_name(words[0])):
             return self._report(*await self._call(lambda client: errand.run(client, words[1:])))
-        if command_name(words[0]) == "halt":
-            if [fold(word) for word in words[1:]] not in ([], ["on"]):
-                return await self.release()
-            return self._stop.press()
+        if emergency := stop_or_release(words):
+            return self._stop.press() if emergency == "stop" else await self.release()
         state = self._state
         command = await self._call(
             lambda client: read_command(words, state, lambda key: client.get("/api/entry", id=key)["entry"])
