@@ -24,7 +24,7 @@ PERCENT_STEP = 20
 
 
 def update(
-    boards: Annotated[list[str] | None, typer.Argument(metavar="[BOARD]...", help="The boards to update.")] = None,
+    boards: Annotated[list[str] | None, typer.Argument(metavar="BOARD", help="The boards to update.")] = None,
     every: Annotated[bool, typer.Option("--all", help="Every board that is on Wi-Fi.")] = False,
     settings: SettingsFile = None,
     wifi: Wifi = None,

@@ -86,7 +86,7 @@ class Trial:
 
 def _hear_verdict(words: list[str], body: bytes) -> bytes | None:
     if words[0] == "keep":
-        _write("kept", b"1")
+        _write("kept", [b"1"])
     return None
 
 
@@ -159,6 +159,8 @@ class _Channel:
 
 
 class _Delivery:
+    """A file is only ever held in pieces: the heap has no run of free memory as long as the largest."""
+
     def __init__(self, feed: "Callable[[], None]") -> None:
         self._feed = feed
         self._pieces: list[bytes] = []
@@ -168,10 +170,10 @@ class _Delivery:
         if verb == "read":
             return storage.read("settings.json")[int(words[1]) :][:_PIECE_BYTES]
         if verb == "copy":
-            return self._place(words[1], storage.read(words[1]), words[2])
+            return self._place(words[1], _read(words[1]), words[2])
         if verb == "save":
-            data, self._pieces = b"".join(self._pieces), []
-            return self._place(words[1], data, words[2])
+            pieces, self._pieces = self._pieces, []
+            return self._place(words[1], pieces, words[2])
         if verb == "add":
             self._pieces.append(body)
         elif verb == "clear":
@@ -180,17 +182,18 @@ class _Delivery:
         elif verb == "folder":
             os.mkdir("/".join([_FOLDER] + words[1:]))
         elif verb == "try":
-            _write(_FOLDER + "/ready", b"1")
+            _write(_FOLDER + "/ready", [b"1"])
             return None
         else:
             return None
         return b"yes"
 
-    def _place(self, name: str, data: bytes, digest: str) -> bytes:
-        if _digest(data) != digest:
+    def _place(self, name: str, pieces: list[bytes], digest: str) -> bytes:
+        if _digest(pieces) != digest:
             return b"no"
-        _write(f"{_FOLDER}/{name}", data)
-        return b"yes" if _digest(storage.read(f"{_FOLDER}/{name}")) == digest else b"!"
+        _write(f"{_FOLDER}/{name}", pieces)
+        pieces.clear()
+        return b"yes" if _digest(_read(f"{_FOLDER}/{name}")) == digest else b"!"
 
     def _remove(self, path: str) -> None:
         self._feed()
@@ -202,10 +205,26 @@ class _Delivery:
             os.remove(path)
 
 
-def _write(path: str, data: bytes) -> None:
+def _read(path: str) -> list[bytes]:
+    """Empty if there is no such file."""
+    pieces = []
+    try:
+        with open(path, "rb") as file:
+            while piece := file.read(_PIECE_BYTES):
+                pieces.append(piece)
+    except OSError:
+        pass
+    return pieces
+
+
+def _write(path: str, pieces: list[bytes]) -> None:
     with open(path, "wb") as file:
-        file.write(data)
+        for piece in pieces:
+            file.write(piece)
 
 
-def _digest(data: bytes) -> str:
-    return hexlify(sha256(data).digest()).decode()
+def _digest(pieces: list[bytes]) -> str:
+    digest = sha256()
+    for piece in pieces:
+        digest.update(piece)
+    return hexlify(digest.digest()).decode()

@@ -152,8 +152,11 @@ def test_a_power_cut_at_every_write_leaves_one_whole_version_with_its_hit_and_re
     tank, cuts, install_fakes = make(), [], _Modules.install_fakes
     assert tank.update(OLD, country="IT").stage == "done"  # so that there is an earlier update's folder to clear
 
+    def copy_file(source, target):
+        (os.link if source.endswith(".py") else shutil.copy)(source, target)  # source files are never written in place
+
     def copy():
-        cuts.append(shutil.copytree(tank.board.flash, tmp_path / f"cut{len(cuts)}", copy_function=os.link))
+        cuts.append(shutil.copytree(tank.board.flash, tmp_path / f"cut{len(cuts)}", copy_function=copy_file))
 
     def watch_the_flash(modules):
         install_fakes(modules)
@@ -166,7 +169,7 @@ def test_a_power_cut_at_every_write_leaves_one_whole_version_with_its_hit_and_re
         tank.board.power_off()
     first_kept = next(number for number, cut in enumerate(cuts) if (cut / "next/kept").exists())
     assert first_kept > 3 * len(OLD.image({})), "each file is removed, opened and closed"
-    assert len(cuts) - first_kept == 4, "the moving of the new version into place"
+    assert sum((cut / "next/kept").exists() for cut in cuts) == 4, "the moving of the new version into place"
     for number, tank.board.flash in enumerate(cuts):
         tank.check_plays(OLD if number < first_kept else new)
         assert tank.settings()["wifi"]["country"] == ("IT" if number < first_kept else "GB")
