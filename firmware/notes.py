@@ -59,8 +59,8 @@ class Notes:
         heading = os.urandom(_SLOT_BYTES)
         slots = [heading, _slot(GUESS, guess)] + [_slot(EVENT, one) for one in events[2 - _SLOTS :]]
         room = _SLOTS - len(slots)
-        slots += [b"\xff" * _SLOT_BYTES] * room
-        if written := storage.write(FILE, b"".join(slots)):
+        erased = b"\xff" * _SLOT_BYTES  # in parts, since a busy heap may have no block's worth in one piece
+        if written := storage.write(FILE, *slots, erased * (room % 8), *[erased * 8] * (room // 8)):
             self.room = room if self._block.find(heading) else 0
         return written
 

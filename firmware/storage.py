@@ -71,11 +71,12 @@ def read(name: str) -> bytes:
         return b""
 
 
-def write(name: str, data: "bytes | memoryview") -> bool:
+def write(name: str, *parts: "bytes | memoryview") -> bool:
     """False if the flash is full or worn out. The tank plays on from memory."""
     try:
         with open(_DRAFT, "wb") as file:
-            file.write(data)
+            for part in parts:
+                file.write(part)
         os.rename(_DRAFT, name)
     except OSError:
         return False

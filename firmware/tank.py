@@ -101,7 +101,7 @@ class Tank:
         if self._is_being_freed:
             self._watch_free_button(now_ms)
         keeper.write_notes(self._allegiance.orders, heard, now_ms)
-        return heard or spoke
+        return heard or spoke or len(hits) > 0
 
     def can_wait(self) -> bool:
         """Not just after a file has been written."""
