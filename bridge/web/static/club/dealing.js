@@ -34,7 +34,7 @@ export function gamePanel(club) {
   const { game, dealing } = form;
   const minutes = game.time_limit_minutes;
   const about = [
-    t(`ui.game.${kindOf(game)}`),
+    t(`ui.game.${game.free_for_all && kindOf(game) === "deathmatch" ? "free_for_all" : kindOf(game)}`),
     minutes && t("ui.day.minutes", { n: minutes }),
     t(`ui.day.${dealing.method}`),
   ];

@@ -4,9 +4,9 @@ import { h } from "../base/dom.js";
 import { icon } from "../base/icons.js";
 import { clockS, live, vehicles } from "../base/live.js";
 import { LogWindow } from "../base/log.js";
-import { clockText, t } from "../base/words.js";
+import { clockText, label, t } from "../base/words.js";
 import { CHATTER } from "../parts/entries.js";
-import { ranked, sideClass, sideName, verdict } from "../parts/sides.js";
+import { ranked, sideClass, verdict } from "../parts/sides.js";
 import { isGo, secondsToStart } from "../parts/signals.js";
 
 /** @import {Entry, Vehicle} from "../base/types.js" */
@@ -14,7 +14,8 @@ import { isGo, secondsToStart } from "../parts/signals.js";
 export const PARTS = ["score", "clock", "kills", "tanks", "title", "sound"];
 export const USUAL_PARTS = PARTS.slice(0, 3);
 const KILLS_SHOWN = 5;
-const SIDES_SHOWN = 8;
+const LEADERS_SHOWN = 5;
+const SIDES_AT_FULL_SIZE = 4;
 const TANKS_SHOWN = 24;
 
 const log = new LogWindow(300);
@@ -41,17 +42,25 @@ export function overlay(parts) {
 /** @param {boolean} hasScore @param {import("../base/dom.js").Child} middle */
 function bar(hasScore, middle) {
   const { sides, score, free_for_all: isFreeForAll } = live.state;
-  const shown = hasScore ? (isFreeForAll ? ranked(live.state).slice(0, SIDES_SHOWN) : sides) : [];
+  const shown = hasScore ? (isFreeForAll ? ranked(live.state).slice(0, LEADERS_SHOWN) : sides) : [];
   const totals = shown.map((side) =>
     h(
       "p.points",
       { key: side, class: sideClass(sides, side) },
-      sideName(sides, side),
+      h("span.side", { class: sideClass(sides, side) }, loneDriver(side) ?? label("side", side)),
       h("b", { key: String(score[side]) }, score[side]),
     ),
   );
   if (totals.length === 2) return h("div.plate.bar.duel", null, totals[0], middle, totals[1]);
-  return (hasScore || middle) && h("div.plate.bar", null, middle, totals);
+  return (
+    (hasScore || middle) &&
+    h("div.plate.bar", { class: totals.length > SIDES_AT_FULL_SIZE && "crowded" }, middle, totals)
+  );
+}
+
+/** In a free-for-all, a side is one tank. @param {string | null} side */
+function loneDriver(side) {
+  return live.state.free_for_all && side ? live.state.vehicles[side]?.driver : null;
 }
 
 /** It counts down where there is a time limit. */
@@ -65,7 +74,13 @@ function clock() {
 function result() {
   const { sides, winner } = live.state;
   const style = winner && sideClass(sides, winner);
-  return h("p.plate.result", { class: style }, winner && icon("trophy"), verdict(live.state));
+  return h(
+    "p.plate.result",
+    { class: style },
+    winner && icon("trophy"),
+    verdict(live.state),
+    loneDriver(winner) && h("small", null, loneDriver(winner)),
+  );
 }
 
 function count() {
