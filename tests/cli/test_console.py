@@ -130,7 +130,7 @@ async def test_a_whole_match_is_refereed_by_keys(bridge):
 
         await terminal.begin("e", "1 End the battle")
         await terminal.press("enter")
-        await terminal.shows("Finished")
+        await terminal.shows("Finished", "h Hit : Command")  # End is no longer offered
     state, log = await bridge.state(), await bridge.log()
     assert (state["winner"], state["score"]) == ("axis", {"allies": 0, "axis": 40})
     kinds = "start hit hit amend amend void pause resume halt halt end"

@@ -176,10 +176,9 @@ class Console(App[None]):
             return [*stop, (say("terminal.enter"), say("terminal.key.choose")), ("Esc", say("ui.cancel"))]
         wanted = "lvq"
         if state and state["referee"]:
-            by_phase = {"setup": "p" if state["starts_at_ms"] else "s", "running": "p", "ended": ""}.get(
-                state["phase"], "s"
-            )
-            wanted = "r" * state["halt"]["on"] + "a" * bool(state["questions"]) + by_phase + "cxhe:l"
+            phase, before_start = state["phase"], "p" if state["starts_at_ms"] else "s"
+            by_phase = {"setup": before_start + "cxh", "running": "pcxhe", "ended": "cxh"}.get(phase, "scxhe")
+            wanted = "r" * state["halt"]["on"] + "a" * bool(state["questions"]) + by_phase + ":l"
         return [*stop, *((key, self._key_word(key)) for key in wanted + "?")]
 
     def _key_word(self, key: str) -> str:
