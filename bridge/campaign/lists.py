@@ -108,7 +108,7 @@ def _header_of(sheet: Sheet, row: Place) -> Place:
 
 
 def _read(path: Path, columns: list[str]) -> Sheet:
-    sheet = read_sheet(path, columns, never_in_a_total="at")
+    sheet = read_sheet(path, columns, is_no_total=lambda row: "at" in row)
     sheet.mistakes += [(place, problem) for place, cells in sheet.rows.items() for problem in _respell(cells)]
     return sheet
 

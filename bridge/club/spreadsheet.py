@@ -36,18 +36,22 @@ from bridge.i18n import Line, line, say
 from bridge.rulesets.common.model_names import model_named
 
 COLUMNS = ("driver", "vehicle", "model", "class", "board", "code", "battery")
+TANK_COLUMNS, DRIVER_COLUMNS = {"model", "vehicle"}, {"driver", "name", "surname"}  # a list needs one of each
 # By column, likeliest first. A list with no driver's column may have a person's name in two.
 OTHER_HEADINGS = {
     "driver": (
         "pilota", "conducente", "conduttore", "guidatore", "carrista", "comandante", "commander", "driver_name",
         "nome_pilota", "full_name", "nome_e_cognome", "cognome_e_nome", "nominativo", "player", "giocatore", "member",
-        "socio", "owner", "proprietario",
+        "member_name", "socio", "nome_socio", "owner", "proprietario",
     ),
-    "vehicle": ("veicolo", "vehicle_name", "tank_name", "nome_carro", "tank", "carro", "carro_armato", "mezzo"),
-    "model": ("modello", "type", "tipo"),
+    "vehicle": (
+        "veicolo", "vehicle_name", "tank_name", "name_tank", "nome_carro", "nome_veicolo", "nome_mezzo", "tank",
+        "carro", "carro_armato", "mezzo",
+    ),
+    "model": ("modello", "tank_model", "modello_carro", "tank_type", "tipo_carro", "type", "tipo"),
     "class": ("classe", "weight_class", "categoria"),
     "board": ("scheda", "centralina"),
-    "code": ("codice", "gun_code", "ir_code", "codice_cannone", "codice_del_cannone", "codice_ir"),
+    "code": ("codice", "gun_code", "ir_code", "codice_cannone", "codice_ir", "cod_cannone", "cod_ir"),
     "battery": ("batteria", "pack", "battery_pack", "pacco", "pacco_batteria"),
     "name": ("nome", "first_name"),
     "surname": ("cognome", "last_name"),
@@ -78,7 +82,13 @@ class Listed(NamedTuple):
 
 def read_list(raw: bytes, source: str) -> Sheet:
     return read_sheet(
-        Path(source), COLUMNS, never_in_a_total="model", raw=raw, other_headings=OTHER_HEADINGS, header_matches=2
+        Path(source),
+        COLUMNS,
+        is_no_total=lambda row: row.get("model", "")[:1].isalpha(),
+        raw=raw,
+        other_headings=OTHER_HEADINGS,
+        header_matches=2,
+        is_wanted=lambda columns: bool(columns & TANK_COLUMNS and columns & DRIVER_COLUMNS),
     )
 
 
@@ -88,7 +98,7 @@ def import_list(club: Club, sheet: Sheet, choices: Choices, language: str) -> Ga
     reading = _Reading(club, sheet, choices)
     reading.take_all()
     if reading.mistakes:
-        raise mistakes(placed(f"{at}: {text}", str(at), text) for at, text in sorted(reading.mistakes))
+        raise mistakes(placed(f"{at}: {text}", _row(at), text) for at, text in sorted(reading.mistakes))
     after = {key: vehicle_view(club, key) for key in club.garage}
     fields = {key: _differences(was, after[key]) for key, was in before.items()}
     return GarageImport(
@@ -127,12 +137,12 @@ class _Reading:
 
     def _check_headers(self) -> None:
         for header, columns in self._sheet.headers.items():
-            if not columns & {"model", "vehicle"}:
+            if not columns & TANK_COLUMNS:
                 text = "no column says which tank it is: add one called model"
                 self.mistakes.append((header, explained(text, "club.no_model_column")))
             if "driver" in columns and (unused := sorted(columns & {"name", "surname"})):
                 self.remarks.append(line("club.ignored.columns", names=tuple(unused)))
-            elif not columns & {"driver", "name", "surname"}:
+            elif not columns & DRIVER_COLUMNS:
                 text = "no column says who drives: add one called driver"
                 self.mistakes.append((header, explained(text, "club.no_driver_column")))
 
@@ -143,7 +153,7 @@ class _Reading:
         fields: dict[str, Any] = {key: cells.get(key) for key in COLUMNS}
         fields["name"] = name = fields.pop("vehicle")
         if not (name or cells.keys() & {"model", "class", "board", "code", "battery"}):
-            self.remarks.append(line("club.no_tank", place=str(place)))
+            self.remarks.append(line("club.no_tank", place=_row(place)))
             return None
         if name and not fields["model"]:
             fields |= self._model_from(name, has_column="model" in headed)
@@ -180,7 +190,7 @@ class _Reading:
         garage[tank_id := tank_id or free_id(name, garage)] = tank
         self.places[tank_id], self._stated[tank_id] = row.place, stated
         if not tank.driver:
-            self.remarks.append(line("club.no_driver", place=str(row.place), vehicle=name))
+            self.remarks.append(line("club.no_driver", place=_row(row.place), vehicle=name))
         return tank_id
 
     def _driver(self, row: Listed) -> str | None:
@@ -225,7 +235,12 @@ class _Reading:
 
     def _repeated(self, place: Place, column: str, value: object, first: Place) -> None:
         text = f"{first} already has the {column} {value!r}: give each its own"
-        self.mistakes.append((place, explained(text, "club.repeated", place=str(first), value=value)))
+        self.mistakes.append((place, explained(text, "club.repeated", place=_row(first), value=value)))
+
+
+def _row(place: Place) -> Line:
+    """As the page words it."""
+    return line("club.row_in" if place.worksheet else "club.row", number=str(place.line), worksheet=place.worksheet)
 
 
 def _cells(row: Mapping[str, str]) -> dict[str, str]:

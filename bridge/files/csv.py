@@ -25,11 +25,21 @@ def unguarded(text: str) -> str:
     return GUARD.sub("", text)
 
 
-def read_csv(text: str, source: str, count_headings: Callable[[list[str]], int]) -> Grid:
-    """The separator is the one that cuts out most headings. A title and decimal commas would fool `csv.Sniffer`."""
+def read_csv(text: str, source: str, count_headings: Callable[[list[str]], int]) -> tuple[Grid, bool]:
+    """The cells, and whether the rows differ in length, as they never do in a file that a spreadsheet has saved.
+
+    The separator is the one that cuts out most headings. A title and decimal commas would fool `csv.Sniffer`.
+    """
     start = text.lstrip()[:HEADER_WITHIN_CHARS]
     separator = max(SEPARATORS, key=lambda one: count_headings(re.split(f"[{one}\n]", start)))
-    return grid_of(_rows(text, separator, source), source)
+    lengths: set[int] = set()
+
+    def measured() -> Iterator[tuple[int, list[str]]]:
+        for line, cells in _rows(text, separator, source):
+            lengths.add(len(cells))
+            yield line, cells
+
+    return grid_of(measured(), source), len(lengths) > 1
 
 
 def _rows(text: str, separator: str, source: str) -> Iterator[tuple[int, list[str]]]:

@@ -1,7 +1,7 @@
 """A list in a CSV or XLSX file, as people save it: a title on top, gaps, totals, and headings in any letter case."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
@@ -20,12 +20,19 @@ WORKBOOK_ENDINGS = (".xlsx", ".xls", ".ods")
 # An unknown heading this much like a column that the list lacks is misspelt, and not one of the author's own.
 MISSPELT_LIKENESS = 0.75
 TOTALS = ("total", "totals", "totale", "sum")
+# "Nome del carro" is "Nome carro", and "Driver's name" is "Driver name".
+FILLERS = re.compile(r"_(del|della|di|of|s|the)(?=_)")
 OTHER_SPELLINGS = {"defense": "defence", "armored": "armoured"}
 
 
 class Place(NamedTuple):
-    source: str  # the file, and the worksheet if it has several
+    file: str
+    worksheet: str  # empty unless the file has several
     line: int
+
+    @property
+    def source(self) -> str:
+        return f"{self.file}[{self.worksheet}]" if self.worksheet else self.file
 
     def __str__(self) -> str:
         return f"{self.source}:{self.line}"
@@ -40,45 +47,62 @@ class Sheet:
     headers: dict[Place, set[str]] = field(default_factory=dict)
     # They are not raised, so that the caller can list them along with those that it finds in the rows.
     mistakes: list[tuple[Place, str]] = field(default_factory=list)
-    # The names of what is left out, under "columns", "totals" and "worksheets".
-    ignored: dict[str, list[str]] = field(default_factory=dict)
+    # What is left out, under "columns", "totals" and "worksheets": by its name or row number, how a remark tells it.
+    ignored: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def remarks(self) -> list[str]:
-        return [f"these {kind} are ignored: {', '.join(names)}" for kind, names in self.ignored.items()]
+        return [f"these {kind} are ignored: {', '.join(names.values())}" for kind, names in self.ignored.items()]
 
-    def ignore(self, kind: str, name: str) -> None:
-        if name not in self.ignored.setdefault(kind, []):
-            self.ignored[kind].append(name)
+    def ignore(self, kind: str, name: str, told: str = "") -> None:
+        self.ignored.setdefault(kind, {})[name] = told or name
+
+    def add(self, other: "Sheet") -> None:
+        self.rows |= other.rows
+        self.headers |= other.headers
+        self.mistakes += other.mistakes
+        for kind, names in other.ignored.items():
+            self.ignored.setdefault(kind, {}).update(names)
 
 
 def read_sheet(
     path: Path,
     columns: Collection[str],
     *,
-    never_in_a_total: str,
+    is_no_total: Callable[[Mapping[str, str]], bool],
     raw: bytes | None = None,
     other_headings: Mapping[str, Sequence[str]] | None = None,
     header_matches: int = 3,
+    is_wanted: Callable[[set[str]], bool] = bool,
 ) -> Sheet:
     """Every visible worksheet that has a header counts: people keep one for each side.
 
-    A row that starts with "Total" is left out, unless it has something in the column `never_in_a_total`.
+    A row that starts with "Total" is left out, unless its cells show that it `is_no_total`.
     With `raw`, `path` only names the file. `other_headings` are what else each column may be called, likeliest first.
-    A row is the header if it has `header_matches` known headings.
+    A row is the header if it has `header_matches` known headings. A worksheet is about something else if its columns
+    fail `is_wanted`, and those of another pass.
     """
     others = other_headings or {}
     known = {*columns, *others, *(heading for headings in others.values() for heading in headings)}
-    sheet, grids, headed = Sheet(), _grids(path, read_bytes(path, MAX_XLSX_BYTES) if raw is None else raw, known), False
+    grids, is_ragged = _grids(path, read_bytes(path, MAX_XLSX_BYTES) if raw is None else raw, known)
+    sheet, parts = Sheet(), {}
     several = sum(grid is not None for grid in grids.values()) > 1
     for title, grid in grids.items():
         headers = (line for line, cells in (grid or {}).items() if _known(cells.values(), known) >= header_matches)
         if grid and (line := next(headers, None)):
-            header = Place(f"{path}[{title}]" if several else str(path), line)
-            _add_rows(sheet, grid, header, _column_names(sheet, grid, header, columns, others), never_in_a_total)
-            headed = True
+            part, header = Sheet(), Place(str(path), title if several else "", line)
+            part.headers[header] = set((names := _column_names(part, grid, header, columns, others)).values())
+            _add_rows(part, grid, header, names, is_no_total)
+            _note_unheaded(part, grid, header, is_ragged=is_ragged)
+            parts[title] = part
         elif grid != {}:
-            sheet.ignore("worksheets", f"{title} ({'no header' if grid else 'hidden'})")
-    if not headed:
+            sheet.ignore("worksheets", title, f"{title} ({'no header' if grid else 'hidden'})")
+    wanted = [title for title, part in parts.items() if is_wanted(*part.headers.values())] or parts
+    for title, part in parts.items():
+        if title in wanted:
+            sheet.add(part)
+        else:
+            sheet.ignore("worksheets", title)
+    if not parts:
         text = f"{path}: no row names the columns: add a header, with names from {', '.join(columns)}"
         raise BadInput(explained(text, "sheet.no_header", file=str(path), columns=tuple(columns)))
     return sheet
@@ -93,32 +117,45 @@ def number(text: str) -> str:
     return cell_text(float(text)) if re.fullmatch(r"\d(\.\d+)?[eE][-+]?\d\d?", text) else text
 
 
-def _grids(path: Path, raw: bytes, columns: Collection[str]) -> dict[str, Grid | None]:
+def _grids(path: Path, raw: bytes, columns: Collection[str]) -> tuple[dict[str, Grid | None], bool]:
+    """By worksheet, and whether it is a CSV whose rows differ in length."""
     if raw.startswith(b"PK\x03\x04") or path.suffix.lower() in WORKBOOK_ENDINGS:
         from bridge.files.xlsx import read_xlsx  # openpyxl takes 70 ms and 7 MB to import
 
-        return read_xlsx(raw, str(path))
+        return read_xlsx(raw, str(path)), False
     if len(raw) > MAX_CSV_BYTES:
         raise BadInput(f"{path}: the file is over the limit of {MAX_CSV_BYTES:,} bytes: is it the right one?")
     text = within_line_limit(decode(raw, str(path)), str(path))
-    return {"": read_csv(text, str(path), lambda cells: _known(cells, columns))}
+    grid, is_ragged = read_csv(text, str(path), lambda cells: _known(cells, columns))
+    return {"": grid}, is_ragged
 
 
-def _add_rows(sheet: Sheet, grid: Grid, header: Place, names: dict[int, str], never_in_a_total: str) -> None:
+def _add_rows(
+    sheet: Sheet, grid: Grid, header: Place, names: dict[int, str], is_no_total: Callable[[Mapping[str, str]], bool]
+) -> None:
     headings = {index: _heading(cell) for index, cell in grid[header.line].items()}
-    sheet.headers[header] = set(names.values())
     for line, cells in grid.items():
         # A long list may repeat its header.
         if line <= header.line or all(_heading(cells.get(index, "")) == name for index, name in headings.items()):
             continue
-        place, row = Place(header.source, line), {names[index]: cell for index, cell in cells.items() if index in names}
-        if stray := [cell for index, cell in cells.items() if not headings.get(index)]:
-            text = f"{quote(stray[0])} is in a column with no name: name it, or check the separators"
-            sheet.mistakes.append((place, explained(text, "sheet.unnamed_column", cell=stray[0][:MAX_QUOTED_CHARS])))
-        if never_in_a_total not in row and _is_total(cells):
-            sheet.ignore("totals", f"row {line}")
+        place, row = header._replace(line=line), {names[index]: cell for index, cell in cells.items() if index in names}
+        if _is_total(cells) and not is_no_total(row):
+            sheet.ignore("totals", str(line), f"row {line}")
         elif row:
             sheet.rows[place] = row
+
+
+def _note_unheaded(sheet: Sheet, grid: Grid, header: Place, *, is_ragged: bool) -> None:
+    """A column with no heading holds row numbers or notes. In a CSV typed by hand, it may be a separator too many."""
+    for line, cells in grid.items():
+        stray = {index: cell for index, cell in cells.items() if line > header.line and index not in grid[header.line]}
+        if is_ragged and (cell := next(iter(stray.values()), None)):
+            text = f"{quote(cell)} is in a column with no name: name it, or check the separators"
+            text = explained(text, "sheet.unnamed_column", cell=cell[:MAX_QUOTED_CHARS])
+            sheet.mistakes.append((header._replace(line=line), text))
+        elif not is_ragged:
+            for index in stray:
+                sheet.ignore("columns", f"#{index + 1}")
 
 
 def _column_names(
@@ -140,8 +177,8 @@ def _column_names(
         elif meant := get_close_matches(name, lacking, n=1, cutoff=MISSPELT_LIKENESS):
             sheet.mistakes.append((header, unknown("column", name, meant)))
             names[index] = meant[0]
-        elif name:
-            sheet.ignore("columns", name)
+        else:
+            sheet.ignore("columns", grid[header.line][index])
     return names
 
 
@@ -157,5 +194,5 @@ def _known(cells: Iterable[str], columns: Collection[str]) -> int:
 
 
 def _heading(cell: str) -> str:
-    name = re.sub(r"[\W_]+", "_", cell.lower()).strip("_")
+    name = FILLERS.sub("", re.sub(r"[\W_]+", "_", cell.lower()).strip("_"))
     return OTHER_SPELLINGS.get(name, name)

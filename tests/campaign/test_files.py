@@ -138,7 +138,7 @@ def test_a_column_of_the_authors_own_is_ignored_with_a_remark_and_so_is_a_total(
     scenario = load_scenario(EXAMPLES / "hexes.toml", units=path, remark=remarks.append)
     assert [one.strength for one in scenario.units] == [9, 12]
     assert remarks == [
-        f"{path}: these columns are ignored: painted_by",
+        f"{path}: these columns are ignored: Painted by",
         f"{path}: these totals are ignored: row 4, row 5",
     ]
 

@@ -33,10 +33,14 @@ def garage(tankbridge, tmp_path):
     return Garage()
 
 
-def workbook(*rows):
+def workbook(*rows, **other_sheets):
     book, file = Workbook(), io.BytesIO()
     for row in rows:
         book.active.append(row)
+    for title, listed in other_sheets.items():
+        sheet = book.create_sheet(title)
+        for row in listed:
+            sheet.append(row)
     book.save(file)
     return file.getvalue()
 
@@ -48,6 +52,15 @@ AS_PEOPLE_KEEP_IT = {
         "7;Nicolò;sì;Otto;Tigre;Pesante;OTTO;1;NiMH 7,2 V 3000 mAh;cingolo rotto\r\n;;;;;;;;;\r\n"
         "9;Bea;sì;Fury;Sherman;-;n/a;2;LiPo 2S;\r\nAggiornato a marzo\r\n;Totale;2\r\n"
     ).encode("cp1252"),
+    "numbered, with notes and a count": (
+        "#;Nome del pilota;Nome del carro;Modello di carro;Classe;Scheda;Cod. IR;Batteria;\n"
+        "1;Nicolò;Otto;Tigre I;heavy;otto;1;nimh-6;da pagare\n2;Bea;Fury;Sherman;;;2;lipo-2;\nTotale;;;2 carri;;;;;\n"
+    ),
+    "among other worksheets": workbook(
+        *([number or None, *row.split(",")] for number, row in enumerate(CLEAN.splitlines())),
+        Quote=[["Cognome", "Nome", "Quota"], ["Rossi", "Ugo", 30]],
+        Ricambi=[["Modello", "Codice"], ["Cingolo", "A-17"]],
+    ),
     "Unicode text": CLEAN.replace(",", "\t").replace("tiger-1", "Tiger I").encode("utf-16"),
     "workbook": workbook(
         ["Our tanks"],
@@ -66,6 +79,12 @@ def test_a_list_as_people_keep_it_is_the_same_as_a_clean_one_and_doubles_nothing
     assert "0 added, 0 changed, 2 unchanged. New drivers: 0" in garage.take(CLEAN).out
 
 
+def test_all_that_is_left_out_is_named_and_a_separator_too_many_is_a_mistake(garage):
+    out = garage.take(AS_PEOPLE_KEEP_IT["among other worksheets"]).out
+    assert "Columns left out: #1.\nWorksheets left out: Quote, Ricambi." in out
+    assert "check the separators" in garage.take("driver,model,battery\nAnna,T-34,NiMH 7,2 V\n").err
+
+
 def test_an_apostrophe_typed_on_a_phone_makes_no_second_driver(garage):
     garage.take("driver,model\nD'Amico,T-34\n")
     assert "1 unchanged. New drivers: 0" in garage.take("driver,model\nD\u2019amico,T-34\n").out
@@ -73,7 +92,7 @@ def test_an_apostrophe_typed_on_a_phone_makes_no_second_driver(garage):
 
 def test_tanks_with_no_names_and_people_with_two(garage):
     content = "Cognome,Nome,Carro\nRossi,Anna,Tiger I\nRossi,Anna,Tiger I\nVerdi,Bea,Tiger 1\n,,StuG\n"
-    assert "club.csv:5: StuG III has no driver" in garage.take(content).out
+    assert "Row 5: StuG III has no driver" in garage.take(content).out
     assert "4 unchanged" in garage.take(content).out
     assert garage.tanks(("name", "driver")) == [
         *(("Tiger I", "Anna Rossi"), ("Tiger I (2)", "Anna Rossi"), ("Tiger I (3)", "Bea Verdi"), ("StuG III", None))
@@ -127,7 +146,7 @@ async def test_the_page_previews_imports_and_edits_in_its_language(bridge):
     await bridge.start({"models": {"maus": {"title": "Maus", "like": "tiger-2"}}})
     status, answer = await upload(bridge, CLEAN.replace("tiger-1", "Tigger"), "&lang=it")
     assert (status, len(answer["mistakes"])) == (422, 1)
-    assert all(part in answer["mistakes"][0]["text"] for part in ("club.csv:2: Modello: ", "Tigger", "Tiger I"))
+    assert all(part in answer["mistakes"][0]["text"] for part in ("Riga 2: Modello: ", "Tigger", "Tiger I"))
     _, preview = await upload(bridge, CLEAN, "&preview=true")
     assert (preview["new_drivers"], (await bridge.get("/api/club"))["vehicles"]) == (["Bea", "Nicolò"], [])
     assert (await upload(bridge, CLEAN))[1] == preview

@@ -26,7 +26,7 @@ try:
         case ".toml": load_toml(path, Strict)
         case ".json": parse_json(read_bytes(path, 128_000_000), "f")
         case ".jsonl": [parse_json_line(line) for line in read_text(path).splitlines()]
-        case _: print(len(read_sheet(path, ("id", "side", "at"), never_in_a_total="at").rows), "rows")
+        case _: print(len(read_sheet(path, ("id", "side", "at"), is_no_total=lambda row: "at" in row).rows), "rows")
 except BadInput as error:
     print(error)
 """
