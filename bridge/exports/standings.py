@@ -13,8 +13,8 @@ from bridge.exports.spreadsheet import csv_file
 from bridge.exports.wording import Wording
 
 COUNTS = ("points", "matches", "wins", "draws", "kills", "deaths")
-# By table, the columns that say whose row it is.
-NAMES = {"drivers": ("driver",), "vehicles": ("name", "title", "driver")}
+# By table, the columns that say whose row it is. With the model too, a row would be wider than A4.
+NAMES = {"drivers": ("driver",), "vehicles": ("name", "driver")}
 
 
 class StandingsFormat(NamedTuple):
@@ -90,10 +90,9 @@ def _chart(standings: Standings, words: Wording) -> Element:
         tag("li", tag("svg", tag(f"polyline.side-{n}", points="0,5 40,5"), viewBox="0 0 40 10"), row["driver"])
         for n, row in enumerate(leaders)
     )
-    ends = (steps[0] if len(steps) > 1 else "", steps[-1])
-    return tag(
-        "figure", frame.chart(words.say("club.standings.chart"), "{:.0f}".format, lines, ends), tag("ul.key", *key)
-    )
+    # The lines begin before the first step, so that end has no name.
+    chart = frame.chart(words.say("club.standings.chart"), "{:.0f}".format, lines, ends=("", steps[-1]))
+    return tag("figure", chart, tag("ul.key", *key))
 
 
 STANDINGS_FORMATS = {"csv": StandingsFormat("text/csv", _as_csv), "html": StandingsFormat("text/html", _as_html)}
