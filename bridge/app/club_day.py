@@ -49,13 +49,18 @@ class ClubDay:
         async with self._opening:
             number, state, today = self._current.number, self._current.match.state, self._keeper.today()
             self._require_free_field(replaces or number)
+            marks = {} if practice is None else {"practice": practice}
             vehicles = [one.spec for one in state.vehicles.values()]
             await self._keeper.change(lambda club: battles.learn_electronics(club, number, vehicles))
+            if not (deal or name) and state.phase == "setup" and battles.is_open(self._keeper.club, today, number):
+                # Opening it again would lose what has been changed in its set-up.
+                await self._keeper.change(lambda club: club.mark(number, **marks))
+                return
             if deal or (deal is None and not self._has_line_up(today)):
                 await self.deal({})
             club = self._keeper.club
             name = name or say([line("club.battle", number=len(club.on(today).battles) + 1)], language)
-            setup = await asyncio.to_thread(battles.next_setup, club, today, state.setup, name)
+            setup = await asyncio.to_thread(battles.next_setup, club, today, state.setup, self._roster(), name)
             # A match that somebody has set up by hand is kept.
             is_spare = not state.units() or bool(club.fielded and club.fielded.match == number)
             opened = await self._commands.new_match(
@@ -64,8 +69,7 @@ class ClubDay:
 
             def note(club: Club) -> None:
                 battles.note_opened(club, today, opened, {one.id for one in setup.vehicles})
-                if practice is not None:
-                    club.mark(opened, practice=practice)
+                club.mark(opened, **marks)
 
             await self._keeper.change(note)
 
@@ -73,6 +77,11 @@ class ClubDay:
         """Writes the record of a match that ended a moment ago. Returns the number of the match in play, if any."""
         await asyncio.shield(self._records.flush())
         return self._current.number if self._current.match.state.phase != "ended" else None
+
+    def _roster(self) -> dict[str, Any]:
+        """The open match's units, with those that have been added to it."""
+        match, record = self._current.match, self._current.record
+        return record.roster if record else match.ruleset.roster(match.state, list(match.log())[::-1])
 
     def _has_line_up(self, today: date) -> bool:
         line_up, latest = self._keeper.club.on(today).line_up, self._current.match.state.setup

@@ -61,9 +61,17 @@ class ClubKeeper:
     def id_or_name(self, name: str) -> str:
         return self.club.drivers.id_or_name(name)
 
-    async def note_edit(self, match: int, edited: int) -> None:
-        if match in self.club.marks or (self.club.fielded and self.club.fielded.match == match):
-            await self._note(lambda club: club.renumber(match, edited))
+    async def note_opening(self, edited: int | None) -> None:
+        """A match has just been opened, perhaps as an edit of the one numbered `edited`."""
+        number, setup, today = self._current.number, self._current.match.state.setup, self.today()
+
+        def note(club: Club) -> None:
+            if edited:
+                club.renumber(edited, number)
+            battles.follow_match(club, today, setup)
+
+        if self.club.marks or self.club.fielded:
+            await self._note(note)
 
     async def note_start(self) -> None:
         number, opened, today = self._current.number, day_opened(self._current.opening.utc), self.today()

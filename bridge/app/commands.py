@@ -85,7 +85,7 @@ class Commands:
             if self._is_retry(entry_id, command, at_ms):
                 return
             if seen:
-                seen.require_fit(self._current.number, self._current.match, command)
+                seen.require_fit(self._current.number, self._current.match, command, self._club.name_of)
             self._check_time(command, at_ms)
             if naming.names_a_driver(command):
                 self._tried(entry_id, command, at_ms)  # one that is refused must enrol nobody
@@ -117,6 +117,5 @@ class Commands:
             await self._recorder.open_match(setup, edit=edit)
             if not edit:
                 self._checks.carry_over(left)
-            elif replaces:
-                await self._club.note_edit(replaces, self._current.number)
+            await self._club.note_opening(replaces if edit else None)
             return self._current.number

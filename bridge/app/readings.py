@@ -90,8 +90,8 @@ class Readings:
 
     def results(self, now: Now, key: str, referee: bool) -> bytes:
         if played := self._in_play(now, number := self._find(now, key)):
-            opened_utc, until_ms, _, _, voltages = self._journal.evidence(number, played)
-            results = make_results(played.match, opened_utc, until_ms, voltages, referee=referee)
+            stored = self._journal.evidence(number, played)
+            results = make_results(played.match, stored.opened_utc, stored.until_ms, stored.voltages, referee=referee)
             return to_json(naming.in_vehicles(results, self._names()))
         return to_json(self._record(now, number).seen_by(referee=referee).results)
 
@@ -207,7 +207,7 @@ class Readings:
         if is_retry(match, fact.id, command, given.at_ms):
             return fact, played
         if given.seen:
-            given.seen.require_fit(number, match, command)
+            given.seen.require_fit(number, match, command, self._names())
         check_time(command, given.at_ms, self._journal.opened_ms(number), until_ms)
         match.check(fact)
         if tag and naming.names_a_driver(written):

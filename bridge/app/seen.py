@@ -6,6 +6,7 @@ is no reason to refuse unless it bears on the command: see `Command.is_overtaken
 
 from typing import NamedTuple, Self
 
+from bridge.club import naming
 from bridge.engine.events import dump_event
 from bridge.engine.facts import Command
 from bridge.errors import refusal
@@ -25,11 +26,12 @@ class Seen(NamedTuple):
     def __str__(self) -> str:
         return f"{self.number}.{self.facts}"
 
-    def require_fit(self, number: int, match: Match, command: Command) -> None:
+    def require_fit(self, number: int, match: Match, command: Command, name_of: naming.Swap = str) -> None:
+        """`name_of` is needed for any command that an amendment of a driver can overtake."""
         if number != self.number:
             raise refusal("earlier_match")
         if entry := match.overtaking(command, self.facts):
-            raise refusal("overtaken", entry=entry.says[0])
+            raise refusal("overtaken", entry=naming.in_line(entry.says[0], name_of))
 
 
 def is_retry(match: Match, entry_id: str, command: Command, at_ms: int | None = None) -> bool:

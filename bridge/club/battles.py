@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from copy import deepcopy
+from dataclasses import replace
 from datetime import date
 from random import Random
 from typing import Any, NamedTuple
@@ -56,7 +57,7 @@ def deal(club: Club, asked: Deal, latest: Setup, standings: Iterable[DriverRow])
     else:
         teams = dealing.at_random(list(weights), len(sides), dice)
     places = {driver: side for side, team in zip(sides, teams, strict=True) for driver in team}
-    day.line_up = LineUp(setup.ruleset, sides, setup.side_names, setup.free_for_all, places, strengths, own_game)
+    day.line_up = replace(_line_up(setup, places, strengths), game=own_game)
 
 
 def is_dealt_for(line_up: LineUp, latest: Setup) -> bool:
@@ -64,8 +65,16 @@ def is_dealt_for(line_up: LineUp, latest: Setup) -> bool:
     return bool(line_up.game) or line_up.sides == _sides(latest)
 
 
-def next_setup(club: Club, today: date, latest: Setup, name: str) -> Setup:
-    """The line-up as a new match."""
+def is_open(club: Club, today: date, match: int) -> bool:
+    """Whether that match was opened from the line-up, and neither the line-up nor its tanks have changed since."""
+    line_up, fielded = club.on(today).line_up, club.fielded
+    if not (line_up and line_up.status == "opened" and fielded and fielded.match == match):
+        return False
+    return all(club.garage.get(key) == tank for key, tank in fielded.tanks.items())
+
+
+def next_setup(club: Club, today: date, latest: Setup, roster: MatchTable, name: str) -> Setup:
+    """The line-up as a new match, with the squads and bunkers of the `latest` one's `roster`."""
     day = club.on(today)
     if (line_up := day.line_up) is None or not is_dealt_for(line_up, latest):
         raise refusal("club.not_dealt")
@@ -82,7 +91,8 @@ def next_setup(club: Club, today: date, latest: Setup, name: str) -> Setup:
         | {"side": line_up.places[driver], "driver": club.drivers.name_of(driver)}
         for driver, tank in zip(order, tanks, strict=True)
     ]
-    return validate(MatchFile, game | {"name": name, "vehicles": vehicles}).root
+    others = _squads_and_bunkers(roster, empty, {day.players[one]: line_up.places[one] for one in order})
+    return validate(MatchFile, game | others | {"name": name, "vehicles": vehicles}).root
 
 
 def note_opened(club: Club, today: date, match: int, tank_ids: Collection[str]) -> None:
@@ -91,13 +101,22 @@ def note_opened(club: Club, today: date, match: int, tank_ids: Collection[str]) 
         line_up.status, line_up.game = "opened", None
 
 
+def follow_match(club: Club, today: date, setup: Setup) -> None:
+    """The battle that was opened from the line-up has been edited, or has given way to one set up by hand."""
+    day = club.on(today)
+    if not day.line_up or day.line_up.status != "opened":
+        return
+    sides = _drivers_sides(club, setup.vehicles)
+    places = {driver: FIELD if setup.free_for_all else sides[driver] for driver in day.players if driver in sides}
+    day.line_up = replace(_line_up(setup, places, _strengths(club, setup)), status="opened") if places else None
+
+
 def note_started(club: Club, today: date, match: int, opened: date, vehicles: Collection[VehicleSpec]) -> None:
     """Any match in which those who came play is one of the day's battles, however it was opened."""
     if opened != today and not (match in club.marks and club.marks[match].day):
         club.mark(match, day=today)
     learn_electronics(club, match, vehicles)
-    day, merges = club.on(today), club.drivers.merges()
-    sides = {merges.get(one.driver, one.driver): one.side for one in vehicles if one.driver}
+    day, sides = club.on(today), _drivers_sides(club, vehicles)
     if sides.keys() & day.players.keys():
         battle = Battle(match, sides, [driver for driver in day.players if driver not in sides])
         day.battles = [*(one for one in day.battles if one.match != match), battle]
@@ -124,8 +143,31 @@ def _take_from_others(club: Club, tank: Tank, key: str) -> None:
             setattr(other, key, None)
 
 
+def _drivers_sides(club: Club, vehicles: Iterable[VehicleSpec]) -> dict[str, str]:
+    merges = club.drivers.merges()
+    return {merges.get(one.driver, one.driver): one.side for one in vehicles if one.driver}
+
+
+def _line_up(setup: Setup, places: dict[str, str], strengths: dict[str, int]) -> LineUp:
+    return LineUp(setup.ruleset, _sides(setup), setup.side_names, setup.free_for_all, places, strengths, None)
+
+
 def _sides(setup: Setup) -> list[str]:
     return [FIELD] if setup.free_for_all else list(setup.sides)
+
+
+def _squads_and_bunkers(roster: MatchTable, game: Setup, tank_sides: Mapping[str, str]) -> MatchTable:
+    """Those for which the game has a place. A bunker keeps the guns that are dealt to its side."""
+    if "squads" not in game.rosters:
+        return {}
+    sides = _sides(game)
+    squads = [one for one in roster.get("squads", ()) if one["side"] in sides]
+    bunkers = [
+        one | {"guns": [gun for gun in one.get("guns", ()) if tank_sides.get(gun) == one["side"]]}
+        for one in roster.get("bunkers", ())
+        if one["side"] in sides and len(sides) == 2  # it scores for the one other side
+    ]
+    return {"squads": squads, "bunkers": bunkers}
 
 
 def _listed(tank_id: str, tank: Tank, setup: Setup) -> MatchTable:

@@ -11,6 +11,7 @@ from bridge.engine.corrections import Amend
 from bridge.engine.facts import Event
 from bridge.engine.record import Logged, Record
 from bridge.engine.views import EntryView
+from bridge.i18n import Line
 from bridge.rulesets.common.roster import AddVehicle
 from bridge.rulesets.common.setup import Setup
 from bridge.schema import fold
@@ -63,6 +64,13 @@ def in_entry(entry: EntryView, swap: Swap) -> EntryView:
     return cast(EntryView, {**_in_events(entry, swap), "text": _in_text(entry["text"], entry, swap)})
 
 
+def in_line(said: Line, swap: Swap) -> Line:
+    """Only an amendment's line says who drives, among its `changes`."""
+    if isinstance(changes := said.values.get("changes"), list):
+        return said._replace(values={**said.values, "changes": [in_line(one, swap) for one in changes]})
+    return said._replace(values=_in_change(said.values, swap))
+
+
 def in_record(record: Record, swap: Swap) -> Record:
     return record._replace(
         states={reader: in_vehicles(one, swap) for reader, one in record.states.items()},
@@ -82,13 +90,18 @@ def _in_logged(entry: Logged, swap: Swap) -> Logged:
             return list(map(in_words, said))
         if not isinstance(said, dict):
             return said
-        if said.get("field") == "driver" and isinstance(said.get("value"), str):
-            return said | {"value": said["value"].strip() and (swap(said["value"].strip()) or NOBODY)}
         if isinstance(said.get("text"), str):  # an import's entry, as its file worded it
             return said | {"text": _in_text(said["text"], entry.fields, swap)}
-        return {key: in_words(value) for key, value in said.items()}
+        return {key: in_words(value) for key, value in _in_change(said, swap).items()}
 
     return entry._replace(fields=_in_events(entry.fields, swap), says=in_words(entry.says))
+
+
+def _in_change(values: Mapping[str, Any], swap: Swap) -> Mapping[str, Any]:
+    """For the values of a line, if it is one that tells a change of driver."""
+    if values.get("field") == "driver" and isinstance(driver := values.get("value"), str) and driver.strip():
+        return {**values, "value": swap(driver.strip()) or NOBODY}
+    return values
 
 
 def _in_text(text: str, entry: Mapping[str, Any], swap: Swap) -> str:

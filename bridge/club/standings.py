@@ -145,13 +145,17 @@ class Scorebook:
             self._merges, self._sums = merges, {}
 
     def _file(self, battle: object) -> None:
-        """A battle counts once, however often it was imported: as played here, or else by the fullest copy."""
+        """A battle counts once, however often it was imported: as played here, or else by the fullest copy.
+
+        An import with no mark takes that of another copy.
+        """
         copies = [self._results[match] for match in self._copies[battle]]
         for one in copies:
             self._unfile(one.match)
         own = [one for one in copies if one.match > 0]
+        shared = next((self._marks[one.match] for one in copies if one.match in self._marks and not own), Mark())
         for one in own or sorted(copies, key=lambda one: (one.facts, one.match))[-1:]:
-            if not (mark := self._marks.get(one.match, Mark())).practice:
+            if not (mark := self._marks.get(one.match, shared)).practice:
                 day = self._filed[one.match] = mark.day or day_opened(one.opened_utc)
                 self._days[day][one.match] = one
                 self._sums.pop(day, None)

@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Literal
 
 from typing_extensions import TypedDict
@@ -10,6 +11,7 @@ from bridge.club.calendar import season_of
 from bridge.club.club import Club, Dealing, Scoring
 from bridge.club.day import Day, LineUp
 from bridge.club.drivers import name_key
+from bridge.rulesets.common.state import State
 
 _Class = TypedDict("_Class", {"class": str | None})
 
@@ -92,11 +94,12 @@ def vehicle_view(club: Club, tank_id: str) -> GarageVehicleView:
     }
 
 
-def club_view(
-    club: Club, today: datetime.date, practice: list[str], *, referee: bool, on_the_field: Collection[str]
-) -> ClubView:
-    """Only the referee sees the garage. Others see those who came, and the drivers who are `on_the_field`."""
+def club_view(club: Club, today: datetime.date, practice: list[str], match: State, *, referee: bool) -> ClubView:
+    """Only the referee sees the garage. Others see the names of those who came, and of the drivers in the `match`."""
     day = club.on(today)
+    present = {*day.players, *(one.spec.driver for one in match.vehicles.values() if one.id not in match.hidden)}
+    if not referee:
+        day = _without_hidden(club, day, match)
     return {
         "revision": club.revision,
         "date": today,
@@ -107,12 +110,20 @@ def club_view(
         "line_up": _line_up(day, day.line_up) if day.line_up else None,
         "battles": len(day.battles),
         "practice": practice,
-        **(garage_view(club) if referee else _in_sight(club, {*day.players, *on_the_field})),
+        **(garage_view(club) if referee else _in_sight(club, present)),
     }
 
 
-def _in_sight(club: Club, present: set[str]) -> GarageView:
-    drivers = (one for one in _drivers(club) if present & {one["id"], *one["former_ids"]})
+def _without_hidden(club: Club, day: Day, match: State) -> Day:
+    """A player's tank and side would tell of a vehicle that is hidden."""
+    merges, hidden = club.drivers.merges(), [one for one in match.vehicles.values() if one.id in match.hidden]
+    drivers = {merges.get(one.spec.driver, one.spec.driver) for one in hidden if one.spec.driver}
+    players = {key: tank for key, tank in day.players.items() if key not in drivers and tank not in match.hidden}
+    return replace(day, players=players)
+
+
+def _in_sight(club: Club, present: Collection[str | None]) -> GarageView:
+    drivers = (one for one in _drivers(club) if any(key in present for key in (one["id"], *one["former_ids"])))
     return GarageView(drivers=[{**one, "former_names": []} for one in drivers], vehicles=[])
 
 
@@ -145,8 +156,9 @@ def _player(club: Club, day: Day, driver: str, name: str) -> PlayerView:
 
 def _line_up(day: Day, line_up: LineUp) -> LineUpView:
     strength = dict.fromkeys(line_up.sides, 0)
-    for driver, side in line_up.places.items():
-        strength[side] += line_up.strengths.get(day.players[driver], 0)
+    for driver, tank_id in day.players.items():
+        if side := line_up.places.get(driver):
+            strength[side] += line_up.strengths.get(tank_id, 0)
     return LineUpView(
         status=line_up.status,
         ruleset=line_up.ruleset,

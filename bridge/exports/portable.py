@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from pydantic_core import to_json
 
 from bridge.club import naming
+from bridge.club.club import Mark
 from bridge.engine.events import event_fields
 from bridge.engine.facts import Correction, Fact, Reported
 from bridge.engine.record import ReaderCopy, Record, make_record
@@ -45,6 +46,7 @@ class _Journal(_Part):
     setup: dict[str, Any]
     facts: list[_Fact]
     voltages: list[tuple[str, Moment, Annotated[int, Field(ge=0, le=2**31)]]]
+    mark: Mark = Mark()
 
 
 class _Results(_Part):
@@ -68,6 +70,7 @@ class Evidence(NamedTuple):
     setup: Setup
     facts: Sequence[Fact]
     voltages: Sequence[Voltage]
+    mark: Mark = Mark()  # the club's, so that a match counts in the standings alike wherever it is imported
 
     def replay(self) -> Match:
         match = replay(self.setup, self.facts)
@@ -95,7 +98,7 @@ def as_json(report: ReaderCopy, language: str, evidence: Evidence | None) -> byt
                 for fact in evidence.facts
             ],
             "voltages": evidence.voltages,
-        }
+        } | ({} if evidence.mark == Mark() else {"mark": evidence.mark})
     return to_json(document)
 
 
@@ -133,7 +136,7 @@ def _replayed(file: _File) -> tuple[Evidence, Record]:
     setup = stored_setup(journal.setup if is_whole else whole_setup(journal.setup))
     facts = _facts(setup, journal.facts, dict if is_whole else whole_event)
     voltages = [Voltage(*one) for one in journal.voltages]
-    evidence = Evidence(file.results.opened_utc, journal.until_ms, setup, facts, voltages)
+    evidence = Evidence(file.results.opened_utc, journal.until_ms, setup, facts, voltages, journal.mark)
     try:
         match = evidence.replay()
         record = evidence.record(match)

@@ -146,3 +146,54 @@ async def test_a_practice_battle_stays_one_through_an_edit_of_its_set_up(club):
     assert (await club.state())["practice"]
     await play(club)
     assert await table(club) == {}
+
+
+async def test_squads_and_bunkers_stay_for_as_long_as_the_game_has_a_place_for_them(club):
+    async def units(**deal):
+        await ok(club, "/api/club/deal", deal)
+        await ok(club, "/api/club/battle")
+        arms = (await club.state()).get("arms") or {}
+        return [*arms.get("squads", ()), *arms.get("bunkers", ())]
+
+    gun, squad = {"id": "pak", "model": "pak-40", "side": "axis"}, {"side": "allies", "soldiers": [{"count": 3}]}
+    fort = {"id": "fort", "side": "axis", "guns": ["pak"]}
+    await ok(club, "/api/matches", {"vehicles": [gun], "squads": [squad | {"id": "able"}], "bunkers": [fort]})
+    assert await units() == ["able", "fort"]
+    await club.command("add_squad", squad="baker", **squad)
+    assert await units() == ["able", "baker", "fort"]
+    await play(club, kills=())
+    assert await units() == ["able", "baker", "fort"]
+    assert await units(game={"sides": ["allies", "axis", "partisans"]}) == ["able", "baker"]
+    assert await units(game=STOCK) == []
+
+
+async def test_without_the_token_the_line_up_tells_nothing_of_a_hidden_tank(club):
+    whole = await ok(club, "/api/club/battle")
+    await club.command("hide", units=["t3"])
+    view = await club.get("/api/club", referee=False)
+    assert view["players"] == [one for one in whole["players"] if one["vehicle"] != "t3"]
+    shown = (await club.get("/api/state", referee=False))["vehicles"].values()
+    assert sum(view["line_up"]["strength"].values()) == sum(one["value"] for one in shown)
+    assert len(view["drivers"]) == len((await club.get("/api/club"))["players"]) == 14
+    await play(club, kills=())
+    assert len((await club.get("/api/club", referee=False))["players"]) == 14
+
+
+async def test_a_drivers_next_side_is_that_of_the_match_as_it_was_last_set_up(club):
+    number = (await ok(club, "/api/club/battle"))["match"]
+    await ok(club, f"/api/matches?replaces={number}", duel(red="Bea", blue="Anna"))
+    view = await club.get("/api/club", referee=False)
+    assert sides(view) == dict.fromkeys(DRIVERS) | {"Anna": "blue", "Bea": "red"}
+    assert (view["line_up"]["status"], view["line_up"]["sides"]) == ("opened", ["red", "blue"])
+    await ok(club, "/api/matches", duel("Olga", "Pia"))
+    assert (await club.get("/api/club"))["line_up"] is None
+
+
+async def test_opening_the_same_line_up_again_keeps_the_changes_to_its_set_up(club):
+    number = (await ok(club, "/api/club/battle"))["match"]
+    await club.command("add_vehicle", vehicle="pak", model="pak-40", side="axis")
+    assert (await ok(club, "/api/club/battle", {"practice": True}))["practice"] == [str(number)]
+    assert "pak" in (await club.state())["vehicles"]
+    await ok(club, "/api/garage/vehicles", {"id": "t0", "name": "t0", "model": "T-34", "driver": "Anna"})
+    await ok(club, "/api/club/battle")
+    assert (await club.vehicle("t0"))["model"] == "t-34"

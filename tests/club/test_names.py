@@ -129,6 +129,17 @@ async def test_only_a_command_that_is_stored_enrols_its_driver_and_a_retry_is_on
     assert [one["name"] for one in (await bridge.get("/api/club"))["drivers"]] == ["Anna", "Bea", "Carlo"]
 
 
+@pytest.mark.parametrize("match", [2, 3])
+async def test_a_refusal_quotes_the_name_in_the_amendment_that_came_first(bridge, match):
+    await bridge.start(None)
+    await name_her_in_every_way(bridge)
+    if match == 3:
+        await name_her_in_every_way(bridge)
+    path = f"/api/commands?match=2&seen={(await bridge.get('/api/state?match=2'))['seen']}"
+    await ok(bridge, path, {"do": "amend", "entry": "late", "set": {"driver": "Elsa"}})
+    assert "Elsa" in await refused(bridge, path, {"do": "amend", "entry": "late", "set": {"driver": "Fabio"}})
+
+
 async def test_a_backup_brings_the_names_and_the_garage_to_another_computer(bridge, tankbridge, tmp_path):
     await bridge.start(None)
     await ok(bridge, "/api/garage/vehicles", {"name": "Otto", "model": "Tiger I", "driver": "Anna"})

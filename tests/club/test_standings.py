@@ -97,6 +97,21 @@ async def test_an_import_counts_and_a_battle_counts_once(bridge, tmp_path):
             assert (len(keys), await table(one)) == (2, ANNA_WON)
 
 
+async def test_an_export_takes_its_marks_along_and_they_hold_for_an_earlier_copy(bridge, tmp_path):
+    await bridge.start(None)
+    files = []
+    for key, mark in ((2, {"practice": True}), (3, {"day": "2026-08-31"})):
+        await play(bridge, duel())
+        files.append(await bridge.get(f"/api/matches/{key}/export"))
+        await ok(bridge, f"/api/club/matches/{key}", mark)
+        files.append(await bridge.get(f"/api/matches/{key}/export"))
+    async with Bridge(tmp_path / "other") as other:
+        await other.start(None)
+        for file in files:
+            await ok(other, "/api/imports", file)
+        assert (await table(other), (await other.get("/api/standings"))["days"]) == (ANNA_WON, ["2026-08-31"])
+
+
 @pytest.mark.usefixtures("in_honolulu")
 async def test_a_match_counts_for_the_local_day_on_which_it_was_started(bridge):
     await bridge.start(None)

@@ -16,7 +16,7 @@ from bridge.boards.battery import Charge
 from bridge.boards.roll import StoredClock
 from bridge.boards.sensors import Checks
 from bridge.club import naming, spreadsheet
-from bridge.club.club import Club
+from bridge.club.club import Club, Mark
 from bridge.club.garage import Choices
 from bridge.engine.events import dump_event
 from bridge.engine.record import Record
@@ -164,7 +164,7 @@ class Journal:
     def record_with_evidence(self, number: int, played: Played | None = None) -> tuple[Record, Evidence]:
         with self.database.reading() as connection:
             record, evidence = _record(connection, number, played), matches.read_evidence(connection, number, played)
-        return record, evidence._replace(until_ms=record.until_ms)
+        return record, evidence._replace(until_ms=record.until_ms, mark=self.club.read().marks.get(number, Mark()))
 
     def catch_up(self, number: int, match: Match | None, until_ms: int | None) -> Played:
         """Adds to `match` the facts that it lacks, and runs it to `until_ms`: by default, to when it was closed."""
@@ -203,9 +203,12 @@ class Journal:
         evidence, record = read_export(raw, source)
         if key in self._numbers():  # or a driver who has been erased since would be enrolled again
             return key
-        evidence, record = self.club.change(
-            lambda club: (evidence.with_drivers(club.drivers.enrol), naming.in_record(record, club.drivers.enrol))
-        )
+
+        def take_in(club: Club) -> tuple[Evidence, Record]:
+            club.mark(number, **vars(evidence.mark))
+            return evidence.with_drivers(club.drivers.enrol), naming.in_record(record, club.drivers.enrol)
+
+        evidence, record = self.club.change(take_in)
         facts = [
             FactRow(number, position, fact.id, fact.at_ms, dump_event(fact.event), None, scope=number)
             for position, fact in enumerate(evidence.facts)

@@ -36,7 +36,7 @@ class Attendance(Strict):
 class Deal(Dealing):
     """What is left out stays as it was last time."""
 
-    game: dict[str, Any] | None = Field(None, description="A match file, in place of the open match's game and rules.")
+    game: dict[str, Any] | None = Field(None, description="A match file whose game and rules to play. Not its units.")
 
 
 class Move(Strict):
@@ -132,9 +132,8 @@ async def changed(request: web.Request, edit: Callable[[Club], object]) -> web.R
 async def _whole_club(request: web.Request) -> web.Response:
     daemon, referee = request.app[DAEMON], request[REFEREE]
     found, state, today = await daemon.club.refresh(), daemon.match.state, daemon.club.today()
-    drivers = [one.spec.driver for one in state.vehicles.values() if one.spec.driver and one.id not in state.hidden]
     practice = [key_of(match) for match in found.marks if found.is_practice(match)]
-    view, game = club_view(found, today, practice, referee=referee, on_the_field=drivers), None
+    view, game = club_view(found, today, practice, state, referee=referee), None
     if referee:
         line_up = found.on(today).line_up
         game = (line_up and line_up.game) or await asyncio.to_thread(game_of, state.setup)

@@ -82,5 +82,6 @@ async def import_match(request: web.Request) -> web.Response:
     """Adds an exported match to the past matches."""
     name, raw = read_query(request, ImportQuery).name, await read_body(request, MAX_BYTES)
     key = await request.app[DAEMON].reader.add_import(raw, name)
+    await request.app[DAEMON].club.refresh()  # it may bring drivers, and a mark
     request.app[DAEMON].backups.soon()
     return reply(Imported(match=key))
