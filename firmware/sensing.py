@@ -17,6 +17,7 @@ _SAME_FRAME_US = 400  # two receivers may end one mark this far apart
 _SETTLED_US = 2 * _SAME_FRAME_US  # by when every sensor that saw a frame has decided it
 _MARGIN_MS = 40
 _READ_LATE_MS = 1000  # edges may wait this long, behind a slow flash write
+_MOST_IGNORED = 48  # frames of one code, before the old ones are cleared out, which takes milliseconds
 
 
 class Hit:
@@ -162,7 +163,9 @@ class Sensing:
             self._ignore(code, stock_payload, codes.STOCK_AFTER_MS + codes.BURST_MS[code], at_ms)
 
     def _ignore(self, code: str, payload: int, for_ms: int, from_ms: int) -> None:
-        ignored = {one: ms for one, ms in self._ignored_until_ms[code].items() if ms > from_ms - _READ_LATE_MS}
+        ignored = self._ignored_until_ms[code]
+        if len(ignored) >= _MOST_IGNORED:
+            ignored = {one: ms for one, ms in ignored.items() if ms > from_ms - _READ_LATE_MS}
         ignored[payload] = max(from_ms + for_ms + _MARGIN_MS, ignored.get(payload, 0))
         self._ignored_until_ms[code] = ignored
 

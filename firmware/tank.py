@@ -78,8 +78,9 @@ class Tank:
         """Returns whether there was more to do than driving."""
         keeper = self._keeper
         if keeper.just_wrote:  # hits that came during the write are overdue for flash
-            self._feel(self._sense(now_ms))
+            hits = self._sense(now_ms)
             keeper.write_notes(self._allegiance.orders, False, now_ms)
+            self._feel(hits)
         heard = self.obey(now_ms)
         if self.reporter.is_tired and self._listening_turns < _MOST_LISTENING_TURNS:
             self._listening_turns += 1
