@@ -106,7 +106,10 @@ class Guess:
         if state["rev"] == self._rev:
             return
         covers, tally = state.get("covers"), _tally(state.get("tally"))
-        self._rev, self._offered, self._covers = state["rev"], tally, covers if isinstance(covers, int) else 0
+        covers = covers if isinstance(covers, int) else 0
+        if covers < self._covers:  # a spare computer, or a restored journal: its count may never reach the old stamp
+            self._stamp = 0
+        self._rev, self._offered, self._covers = state["rev"], tally, covers
         self.awaits_answer = self.changed = True
         if state.get("park") is True:
             self._start(None, 0)

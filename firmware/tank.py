@@ -153,7 +153,8 @@ class Tank:
                 self._moving = drive.moving(now_ms)
         elif isinstance(drive, PowerSwitch):
             if not allowed.halt:
-                drive.heed(self._limits[0] + self._limits[1] > 0, allowed.park)
+                is_lost = self._is_held and allowed.silence_ms > 0 and not allowed.park  # and so as good as a wreck
+                drive.heed(self._limits[0] + self._limits[1] > 0 and not is_lost, allowed.park)
             if drive.parked and (wiring.control("trigger") or wiring.free_button_held()):
                 drive.parked = False
             drive.update(left, right, now_ms)

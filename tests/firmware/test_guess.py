@@ -69,6 +69,21 @@ def test_only_a_state_that_covers_the_hit_frees_the_track(tank):
     assert drive(tank) == (1900, 1500)
 
 
+@pytest.mark.parametrize("was_answered", [False, True])
+def test_a_spare_computer_whose_count_is_behind_still_answers(tank, was_answered):
+    hit(tank, "track_left")
+    acknowledge(tank, 11)
+    if was_answered:
+        tank.order(**OURS, covers=11, tally=UNHARMED)
+    tank.order(**OURS, covers=3, tally=UNHARMED)
+    assert drive(tank) == (1900, 1900)
+    hit(tank, "track_right", after_ms=5000)
+    acknowledge(tank, 4)
+    assert drive(tank) == (1900, 1500)
+    tank.order(**OURS, covers=4, tally=UNHARMED)
+    assert drive(tank) == (1900, 1900)
+
+
 def test_an_answer_that_overtakes_its_ack_counts_no_hit_twice(tank):
     hit(tank, "turret")
     tank.order(**OURS, covers=11, tally=[TABLE_ID, 80, 16, 0, 0, 0], turret=False)
@@ -170,3 +185,14 @@ def test_silence_stops_the_model_until_its_bridge_is_heard_again(rig):
     tank.sticks(1900, 1900)
     tank.order(**OURS, silence_ms=2000)
     assert (tank.servos(), drive(tank)) == ((1500, 1500), (1900, 1900)), "it does not leap"
+
+
+@pytest.mark.parametrize("has_ended", [False, True])
+def test_a_power_switch_that_silence_opened_waits_for_its_driver_if_the_match_has_ended(rig, has_ended):
+    tank = rig(drive="switch")
+    tank.order(**OURS, silence_ms=3000)
+    tank.run(3100, slice_ms=100)
+    assert not tank.board.output("power")
+    tank.order(**OURS | ({"park": True} if has_ended else {"silence_ms": 3000}))
+    tank.run(2100, slice_ms=100)
+    assert tank.board.output("power") is not has_ended
