@@ -38,7 +38,7 @@ class Plan:
         known = [one["ssid"] for one in networks(base["wifi"])]
         if strange := [ssid for ssid in wishes.change.forget_networks if ssid not in known]:
             raise BadInput(f"the board has no network {quote(strange[0])}: it knows {', '.join(known) or 'none'}")
-        self.settings = wishes.change.made_to(base | {"board": name}, by_cable=True)
+        self.settings = wishes.change.made_to(base | {"board": name})
         wifi = self.settings["wifi"]
         if not wifi and (wishes.broker or wishes.change.country or wishes.find is not None):
             raise BadInput("--broker, --trust-broker and --country are for a board on Wi-Fi: add --wifi NETWORK")

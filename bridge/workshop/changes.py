@@ -25,21 +25,24 @@ class Change(Strict):
     def is_empty(self) -> bool:
         return not (self.settings or self.add_network or self.forget_networks or self.country)
 
-    def made_to(self, before: Settings, *, by_cable: bool) -> Settings:
-        wifi = self._wifi(before["wifi"], by_cable=by_cable)
+    def made_to(self, before: Settings, joined: dict[str, str] | None = None) -> Settings:
+        """`joined` is the network by which the board is reached, unless that is by cable."""
+        wifi = self._wifi(before["wifi"], joined)
         return self.settings.for_firmware(before["board"], wifi) if self.settings else before | {"wifi": wifi}
 
-    def _wifi(self, before: Settings | None, *, by_cable: bool) -> Settings | None:
+    def _wifi(self, before: Settings | None, joined: dict[str, str] | None) -> Settings | None:
         known = [one for one in networks(before) if one["ssid"] not in self.forget_networks]
         if self.add_network:
             new = self.add_network.model_dump()
-            # Over Wi-Fi the router still has the old password, or the board could not be told of the new one.
-            old = [] if by_cable else [one for one in known if one["ssid"] == new["ssid"] and one != new][:1]
+            # Over Wi-Fi a router keeps its old password until every board has been told. Only the board knows which.
+            old = [one for one in known if joined and one["ssid"] == new["ssid"] and one != new]
+            if joined and joined["ssid"] == new["ssid"]:
+                old = [one for one in old if one == joined]
             known = [new, *old, *(one for one in known if one["ssid"] != new["ssid"])]
         if len(known) > MAX_NETWORKS:
             text = f"a board knows {MAX_NETWORKS} networks at most: forget one"
             raise BadInput(explained(text, "many_networks", limit=MAX_NETWORKS))
-        if not known and not by_cable:
+        if not known and joined:
             raise BadInput(explained("that is the board's only network: add another first", "last_network"))
         if not known:
             return None

@@ -64,7 +64,7 @@ print(json.dumps([read("settings.json"), read("firmware/__init__.py")]))
 # With main.py gone until the end, a copy that is cut short leaves a board that does nothing.
 _CLEAR = """
 import json, os
-stale = ["main.py", "firmware", "next", "service", "update", "error.txt"]
+stale = ["main.py", "firmware", "next", "service", "update", "crowded", "error.txt"]
 try:
     with open("settings.json") as file:
         if json.load(file)["board"] != {board!r}:

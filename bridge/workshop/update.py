@@ -161,9 +161,9 @@ class Update:
         stored = b""
         while piece := (yield f"read {len(stored)}".encode()):
             stored += piece
-        before = json.loads(stored)
+        before, joined = json.loads(stored), json.loads((yield b"network"))
         try:
-            after = self._change.made_to(before, by_cable=False)
+            after = self._change.made_to(before, joined)
         except BadInput as error:
             (problem,) = error.problems
             assert isinstance(problem, Explained)

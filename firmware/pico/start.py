@@ -29,6 +29,7 @@ SETTINGS_FILE = "settings.json"
 ERROR_FILE = "error.txt"
 _SERVICE_FILE = "service"
 _UPDATE_FILE = "update"
+_CROWDED_FILE = "crowded"  # the last start ran out of memory while it held the `room`
 _TRIAL_FILE = "trial"  # from main.py
 _TURN_MS = 5  # the shortest; a turn with more to do takes longer
 # Garbage is reckoned, since asking takes longer than a turn: a message leaves as much as this many quiet turns.
@@ -59,11 +60,19 @@ def start(room: list[bytearray]) -> None:
         print("tankbridge: this board has no settings: run `tankbridge flash`")
         return
     make_safe(settings)
-    if storage.read(_SERVICE_FILE):
-        os.remove(_SERVICE_FILE)
-    elif not is_grounded(settings["service_pin"]):
+    # Without the room a turn is slower, but the tank plays. A trial needs the memory for the updater.
+    if _take_mark(_CROWDED_FILE) or storage.read(_TRIAL_FILE):
+        room.clear()
+    if not (_take_mark(_SERVICE_FILE) or is_grounded(settings["service_pin"])):
         _serve(settings, room)
     print("tankbridge: service mode")
+
+
+def _take_mark(name: str) -> bool:
+    """Whether the last run left this file. It counts for one start, so that whatever happens then, the next plays."""
+    if is_there := bool(storage.read(name)):
+        os.remove(name)
+    return is_there
 
 
 def _serve(settings: "dict[str, Any]", room: list[bytearray]) -> None:
@@ -76,8 +85,7 @@ def _serve(settings: "dict[str, Any]", room: list[bytearray]) -> None:
             raise _Summoned
 
     try:
-        if storage.read(_UPDATE_FILE):
-            os.remove(_UPDATE_FILE)  # whatever happens now, the next start plays
+        if _take_mark(_UPDATE_FILE):
             room.clear()
             from firmware.pico.updater import receive
 
@@ -98,7 +106,11 @@ def _serve(settings: "dict[str, Any]", room: list[bytearray]) -> None:
         make_safe(settings)
         storage.write(_UPDATE_FILE, b"1")
     except Exception as error:
+        was_crowded = isinstance(error, MemoryError) and len(room) > 0
+        room.clear()
         make_safe(settings)
+        if was_crowded:
+            storage.write(_CROWDED_FILE, b"1")
         _record(error)
         pause_ms = _ERROR_PAUSE_MS
     finally:

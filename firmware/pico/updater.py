@@ -43,7 +43,7 @@ def receive(settings: "dict[str, Any]") -> None:
     micropython.kbd_intr(-1)
     link = WifiLink(settings["board"], settings["wifi"])
     feed = machine.WDT(timeout=_WATCHDOG_MS).feed
-    channel, delivery, began = _Channel(settings, link, "ready"), _Delivery(feed), ticks_ms()
+    channel, delivery, began = _Channel(settings, link, "ready"), _Delivery(link, feed), ticks_ms()
     while channel.serve(delivery.obey, ticks_diff(ticks_ms(), began), True):
         feed()
         sleep_ms(_TURN_MS)
@@ -161,14 +161,16 @@ class _Channel:
 class _Delivery:
     """A file is only ever held in pieces: the heap has no run of free memory as long as the largest."""
 
-    def __init__(self, feed: "Callable[[], None]") -> None:
-        self._feed = feed
+    def __init__(self, link: WifiLink, feed: "Callable[[], None]") -> None:
+        self._link, self._feed = link, feed
         self._pieces: list[bytes] = []
 
     def obey(self, words: list[str], body: bytes) -> bytes | None:
         verb = words[0]
         if verb == "read":
             return storage.read("settings.json")[int(words[1]) :][:_PIECE_BYTES]
+        if verb == "network":
+            return json.dumps(self._link.joined).encode()
         if verb == "copy":
             return self._place(words[1], _read(words[1]), words[2])
         if verb == "save":

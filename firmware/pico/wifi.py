@@ -82,6 +82,11 @@ class WifiLink:
         return self._connection is not None and self._connection.session.has_room
 
     @property
+    def joined(self) -> dict[str, str]:
+        """The network that it is on, or is trying."""
+        return {key: self._networks[self._network][key] for key in ("ssid", "password")}
+
+    @property
     def details(self) -> dict[str, int | str]:
         if self.up:
             is_answered = self._now_ms - self._answered_ms < _BRIDGE_PATIENCE_MS

@@ -10,6 +10,7 @@ import pytest
 
 from bridge.workshop.image import Firmware
 from bridge.workshop.update import Seal
+from bridge.workshop.wifi import networks
 from hil.board import Board
 from hil.builds import Broker, build
 from hil.cores import _Modules
@@ -68,7 +69,7 @@ class Tank:
     def settings(self):
         return json.loads((self.board.flash / "settings.json").read_bytes())
 
-    def check_plays(self, firmware):
+    def check_plays(self, firmware, last_error=None):
         """After one more power cut, it runs that version, whole, with its hit and its restriction."""
         board = self.board
         board.power_off()
@@ -85,7 +86,8 @@ class Tank:
             board.stick("left", width_us)
             board.stick("right", width_us)
             board.run(200)
-        assert (board.servo("left"), board.servo("right"), board.error) == (1500, 1900, None)
+        assert (board.servo("left"), board.servo("right")) == (1500, 1900)
+        assert (board.error and board.error.splitlines()[-1]) == last_error
         board.radio(False)
 
 
@@ -227,6 +229,25 @@ def test_settings_that_do_not_reach_the_bridge_are_given_up(make):
     assert (update.problem.key, tank.settings()) == ("update.not_up", before)
     assert tank.update(OLD, forget_networks=["field"]).problem.key == "mistake.last_network"
     tank.check_plays(OLD)
+
+
+def test_a_mistyped_password_is_corrected_without_losing_the_one_that_works(make):
+    tank = make()
+    for password in ("next year's", "next yaer's", "next season's"):
+        assert tank.update(OLD, add_network={"ssid": "field", "password": password}).stage == "done"
+    assert [one["password"] for one in networks(tank.settings()["wifi"])] == ["next season's", "simulated"]
+
+
+def test_a_build_that_cannot_spare_the_loop_its_room_is_taken_and_plays_without(make, tmp_path):
+    crowded = """
+def _serve(settings, room, serve=_serve, links=_links):
+    global _links
+    _links = lambda *given: exec("raise MemoryError") if room else links(*given)
+    serve(settings, room)
+"""
+    tank, heavy = make(), edited_firmware(tmp_path / "heavy", **{"pico/start": crowded})
+    assert tank.update(heavy).stage == "done"
+    tank.check_plays(heavy, last_error="MemoryError")
 
 
 def test_a_full_flash_ends_an_update_and_harms_nothing(make, new):

@@ -105,9 +105,12 @@ def test_networks_are_added_changed_and_forgotten(folder):
     assert (networks(settings["wifi"]), settings["wifi"]["country"]) == ([HOME, CLUB], "IT")
 
     renewed = CLUB | {"password": "a newer one"}
-    over_wifi = Change(add_network=renewed).made_to(settings, by_cable=False)
+    over_wifi = Change(add_network=renewed).made_to(settings, HOME)
     assert networks(over_wifi["wifi"]) == [renewed, CLUB, HOME]
-    assert Change(add_network=renewed).made_to(over_wifi, by_cable=False) == over_wifi
+    assert Change(add_network=renewed).made_to(over_wifi, CLUB) == over_wifi
+    for joined, kept in ((CLUB, [CLUB]), (renewed, [renewed]), (HOME, [renewed, CLUB])):
+        latest = CLUB | {"password": "the latest"}
+        assert networks(Change(add_network=latest).made_to(over_wifi, joined)["wifi"]) == [latest, *kept, HOME]
     settings, lines = flash(settings, folder, add_network=renewed)
     assert networks(settings["wifi"]) == [renewed, HOME]
     assert lines == ['wifi.networks: ["home", "club"] -> ["club", "home"]', 'wifi.password: "club"']
