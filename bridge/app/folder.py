@@ -116,6 +116,9 @@ class DataFolder(Whereabouts):
         """The boards that call one address and no other, so that `doctor` can see it change."""
         return self._read_table("flashed.json", "delete it")
 
+    def boards_on_wifi(self) -> set[str]:
+        return {*self.flashed(), *self._read_table("seekers.json", "delete it")}
+
     def seekers(self) -> set[tuple[str, int]]:
         """Where the other boards on Wi-Fi ask for their bridge first."""
         table = self._read_table("seekers.json", "delete it")

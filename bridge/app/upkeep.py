@@ -39,6 +39,16 @@ class Upkeep:
         """Its countdown and its pauses are part of it."""
         return self._current.match.state.phase not in ("setup", "ended") or self._countdown.zero_ms is not None
 
+    def boards(self) -> list[str]:
+        """With those on Wi-Fi that have not been heard, so that none misses a new router unnoticed."""
+        names = set(self._fleet.switchboard.contacts)
+        with suppress(BadInput):  # `doctor` tells of a damaged file
+            names |= self._folder.boards_on_wifi()
+        return sorted(names)
+
+    def version(self, board: str) -> str | None:
+        return status.fw if (status := self._status(board)) else None
+
     def age(self, board: str) -> Age:
         status = self._status(board)
         return self.firmware.age_of(status.fw) if status and not status.sim else "unknown"

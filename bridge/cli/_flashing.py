@@ -75,8 +75,9 @@ class Plan:
     def _plays_here(self) -> bool:
         """An owner who flashes at home must not take the tank away from the club's bridge unawares."""
         wishes = self._wishes
-        is_told = wishes.names_folder or wishes.change.add_network or wishes.broker or wishes.find is not None
-        if is_told or self.board != self._base["board"] or self._has_our_login():
+        is_set_up_anew = wishes.change.add_network and (wishes.board or not self._base["wifi"])
+        is_told = wishes.names_folder or wishes.broker or wishes.find is not None
+        if is_told or is_set_up_anew or self.board != self._base["board"] or self._has_our_login():
             return True
         return self._is_known_here()
 

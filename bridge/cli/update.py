@@ -48,12 +48,13 @@ def update(
             _list(fleet)
             return
         begun = client.post("/api/fleet/update", change | {"boards": names or None})["boards"]
+        all_done = _follow(lambda: client.get("/api/fleet")["boards"], begun)
         for name in names or fleet["boards"]:
             if name not in begun:
                 typer.echo(f"{name}: {_why_left_out(fleet['boards'][name])}")
         if not fleet["boards"]:
             typer.echo("No board has been heard.")
-        if not _follow(lambda: client.get("/api/fleet")["boards"], begun):
+        if not all_done:
             raise typer.Exit(1)
 
 

@@ -44,6 +44,7 @@ async def test_the_command_lists_the_boards_and_updates_those_that_are_behind(
 ):
     tiger, sherman = await asyncio.gather(flashed("tiger", older), flashed("sherman", CURRENT))
     await bridge.board("pak").status(fw="0.1.0")
+    bridge.folder.note_flashed("unheard", OLD_ADDRESS, asks_on=1883)
 
     async def update(*arguments):
         return await asyncio.to_thread(tankbridge, "update", *arguments, "--data", bridge.folder.path)
@@ -60,6 +61,7 @@ async def test_the_command_lists_the_boards_and_updates_those_that_are_behind(
     updated = await update("--all")
     assert updated.code == 0, updated
     assert {"sherman: up to date.", "tiger: Updated", "tiger: Trying it out"} <= set(updated.out.splitlines())
+    assert updated.out.splitlines()[-1].startswith("unheard: left out. It is not heard.")
     assert "pak: left out. Its firmware is too old" in updated.out
     assert (await bridge.state())["boards"]["tiger"]["fw"] == CURRENT.version
     assert (tiger.restarts, sherman.restarts) == (["reset"] * 3, [])

@@ -85,6 +85,10 @@ def test_a_board_stays_with_its_bridge_until_it_is_told_to_move(folder, tmp_path
     home = DataFolder(tmp_path / "home")
     home.board_login("tank")
     assert flash(ours, home, settings=load_toml(STANDARD_FILE, BoardSettings))[0]["wifi"] == ours["wifi"]
+    at_home_too = flash(ours, home, add_network=HOME)[0]["wifi"]
+    assert networks(at_home_too) == [HOME, CLUB]
+    assert (at_home_too["broker"], at_home_too["key"]) == (ours["wifi"]["broker"], ours["wifi"]["key"])
+    assert flash(ours, home, board="tank", add_network=HOME)[0]["wifi"]["folder"] == home.id()
 
     moved, lines = flash(ours, home, names_folder=True)
     assert moved["wifi"]["broker"]["password"] == home.passwords()["tank"]

@@ -60,7 +60,7 @@ class SettingsQuery(Strict):
 async def fleet(request: web.Request) -> web.Response:
     """The firmware that this bridge carries, each board's own, and how its update is going."""
     daemon, language = request.app[DAEMON], language_of(request)
-    boards = {name: _board(daemon, name, language) for name in sorted(daemon.fleet.switchboard.contacts)}
+    boards = {name: _board(daemon, name, language) for name in daemon.upkeep.boards()}
     return reply(FleetView(fw=daemon.upkeep.firmware.version, in_battle=daemon.upkeep.in_battle, boards=boards))
 
 
@@ -82,10 +82,10 @@ async def from_toml(request: web.Request) -> web.Response:
 
 
 def _board(daemon: Daemon, name: str, language: str) -> KeptBoardView:
-    upkeep, status = daemon.upkeep, daemon.fleet.boards.known[name].status
+    upkeep = daemon.upkeep
     obstacle, latest = upkeep.obstacle(name, daemon.now_ms()), upkeep.updates.get(name)
     return {
-        "fw": status.fw if status else None,
+        "fw": upkeep.version(name),
         "age": upkeep.age(name),
         "obstacle": say([obstacle], language) if obstacle else None,
         "update": _update(latest, language) if latest else None,

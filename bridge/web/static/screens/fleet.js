@@ -28,6 +28,7 @@ export function fleetScreen() {
   const boards = Object.entries(fleet.boards);
   const isAble = (/** @type {string} */ name) => !fleet.in_battle && !fleet.boards[name].obstacle;
   const able = Object.keys(fleet.boards).filter(isAble);
+  const leftOut = Object.keys(fleet.boards).filter((name) => !isAble(name));
   const behind = able.filter((name) => fleet.boards[name].age === "behind");
   return h(
     "div.stack",
@@ -43,7 +44,7 @@ export function fleetScreen() {
           kind: "primary",
           icon: "upload",
         }),
-      able.length > 1 && button(t("ui.fleet.wifi_for_all"), () => openSettings(able), { icon: "wave" }),
+      able.length > 1 && button(t("ui.fleet.wifi_for_all"), () => openSettings(able, leftOut), { icon: "wave" }),
     ),
     boards.length === 0 && note("info", t("ui.checkin.switch_on")),
     h(
@@ -121,8 +122,8 @@ function update(boards) {
   return attempt(() => json("/api/fleet/update", { body: { boards } }).then(() => remote.reload()));
 }
 
-/** Wiring is offered for one board only. @param {string[]} boards */
-function openSettings(boards) {
+/** Wiring is offered for one board only. @param {string[]} boards @param {string[]} leftOut */
+function openSettings(boards, leftOut = []) {
   /** @type {{add_network: {ssid?: string, password?: string}, forget_networks: string[], country?: string}} */
   const change = { add_network: {}, forget_networks: [] };
   /** @type {{file?: string, settings?: object, mistakes: Mistake[]}} */
@@ -133,6 +134,7 @@ function openSettings(boards) {
   const body = () =>
     withMistakes(change, form.mistakes, () => [
       h("p", null, t("ui.fleet.goes_to", { boards })),
+      leftOut.length > 0 && note("warn", t("ui.fleet.left_out", { boards: leftOut })),
       textField(t("ui.fleet.ssid"), change.add_network, "ssid", { hint: t("ui.fleet.ssid_hint"), ...AS_TYPED }),
       textField(t("ui.fleet.password"), change.add_network, "password", AS_TYPED),
       textField(t("ui.fleet.forget"), change.forget_networks, "0", { mistake: forgetting(), ...AS_TYPED }),
