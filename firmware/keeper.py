@@ -19,7 +19,8 @@ _STOP_LEADS_FLASH_MS = 25  # a servo frame: neutral is on the lines before a wri
 _FLASH_REST_MS = 60  # between two writes, for the loop to catch up with the sticks and the sensors
 _FLASH_RETRY_MS = 10000
 _LITTLE_ROOM = 32  # in the notes
-_LAST_ROOM = 16  # enough for what comes during one write, and the rest after it
+_LAST_ROOM = 24  # enough for what comes during two writes, and the rest after each
+_FEW_EVENTS = 8
 
 
 class Keeper:
@@ -87,7 +88,9 @@ class Keeper:
         if orders.halt and orders.halt != self.orders.halt:
             return self._store_orders
         if self._notes.room < _LAST_ROOM and self._has_news(now_ms - NOTE_AFTER_MS):
-            return self._store_page if self.outbox.needs_storing(now_ms) else self._renew_notes
+            # Each event that the new notes must take makes their write, which is the longest, longer still.
+            is_laden = self._notes.room > _FEW_EVENTS and len(self.outbox.unstored()) > _FEW_EVENTS
+            return self._store_page if is_laden or self.outbox.needs_storing(now_ms) else self._renew_notes
         if is_listening:
             return None
         if self.outbox.needs_storing(now_ms):
