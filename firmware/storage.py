@@ -1,4 +1,9 @@
-"""What outlives a power cut. A file is replaced by a rename, so a cut leaves the old one or the new, never half."""
+"""What outlives a power cut.
+
+littlefs takes a file's new contents only as it is closed, and not at all after an error. So a cut leaves the old
+contents or the new, never half, and a draft and a rename would only stop the loop for longer. A file's first write may
+leave it empty, which is read as no file.
+"""
 
 import json
 import os
@@ -15,7 +20,6 @@ if TYPE_CHECKING:
 _OUTBOX = ("outbox.bin", "outbox2.bin")
 _ORDERS = "orders.json"
 _TABLE = "table.json"
-_DRAFT = "draft.tmp"
 
 
 def load_events() -> "Iterator[bytes]":
@@ -74,10 +78,9 @@ def read(name: str) -> bytes:
 def write(name: str, *parts: "bytes | memoryview") -> bool:
     """False if the flash is full or worn out. The tank plays on from memory."""
     try:
-        with open(_DRAFT, "wb") as file:
+        with open(name, "wb") as file:
             for part in parts:
                 file.write(part)
-        os.rename(_DRAFT, name)
     except OSError:
         return False
     return True

@@ -1,5 +1,6 @@
 """`os` and `open`, on a folder of the host. As with littlefs, a file's new contents exist only once it is closed.
 
+Until then it has its old ones, or is empty if it is new; and a write that has failed leaves it so.
 Any change to a directory may erase its block. Here every write does, by turns as its file opens and as it closes.
 """
 
@@ -36,20 +37,26 @@ class _Draft:
         if _writes % 2:
             chip.wait_masked(_ERASE_US)
         self._path = _path(name)
+        _host_open(self._path, "ab").close()
         self._file = _host_open(self._path + ".part", "wb")
-        self._size = 0
+        self._size, self._has_failed = 0, False
 
     def __enter__(self) -> "_Draft":
         return self
 
     def __exit__(self, *error: object) -> None:
         self._file.close()
+        if self._has_failed:
+            os.remove(self._path + ".part")
+            return
         before_change()
         chip.wait_masked(0 if _writes % 2 else _ERASE_US)
         _replace(self._path + ".part", self._path)
+        place(self._path)
 
     def write(self, data: bytes) -> int:
         if chip.request["flash_full"]:
+            self._has_failed = True
             raise OSError(_ENOSPC)
         before = _blocks(self._size)
         self._size += len(data)
@@ -69,7 +76,6 @@ def open_file(name: str, mode: str) -> "IO[bytes] | _Draft":
 def rename(old: str, new: str) -> None:
     _commit()
     _replace(_path(old), _path(new))
-    place(_path(new))
 
 
 def remove(name: str) -> None:
