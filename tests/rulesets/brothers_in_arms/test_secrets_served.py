@@ -23,6 +23,7 @@ PAGES = [
     *("/api/state", "/api/log", "/api/log?vehicle=sherman", "/api/matches", "/api/matches/current/results"),
     *(f"/api/matches/current/replay?moment={moment}" for moment in (0, 1)),
     *(f"/api/matches/current/export?format={kind}" for kind in ("csv", "json", "html")),
+    *("/api/club", "/api/standings", "/api/standings/export?format=csv", "/api/standings/export?format=html"),
 ]
 # These hold nothing of a match, or are read below in another way.
 OTHERS = {"/healthz", "/api/stream", "/api/entry", "/api/words", "/api/join", "/api/openapi.json"}

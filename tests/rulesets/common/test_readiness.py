@@ -76,11 +76,11 @@ async def test_a_club_without_electronics_needs_only_two_sides(bridge):
     assert await reasons(bridge) == []
 
 
-async def test_ticks_outlive_a_change_of_the_set_up_but_not_a_battle(bridge):
+async def test_ticks_outlive_a_change_of_the_set_up_and_a_battle(bridge):
     await checked_in(bridge)
     for number, minutes in ((1, 30), (2, 45)):
         await bridge.post(f"/api/matches?replaces={number}", DUEL | {"time_limit_minutes": minutes})
     assert await reasons(bridge) == []
     await bridge.command("start")
     await bridge.post("/api/matches?replaces=3", DUEL)
-    assert len(await reasons(bridge)) == 2
+    assert await reasons(bridge) == []
