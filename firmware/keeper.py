@@ -39,6 +39,7 @@ class Keeper:
         self._orders_changed_ms: int | None = None
         self._calm_wanted_ms: int | None = None  # since when a file has waited
         self._ready_ms = 0
+        storage.make_files()
         self._renew_notes(self.orders)
 
     def guess_changed(self, at_ms: int) -> None:

@@ -22,6 +22,13 @@ _ORDERS = "orders.json"
 _TABLE = "table.json"
 
 
+def make_files() -> None:
+    """Making a large file as it is first written could erase the directory's block twice, and so lose a hit."""
+    for name in (_OUTBOX[0], _OUTBOX[1], _TABLE):
+        if _size(name) is None:
+            write(name)
+
+
 def load_events() -> "Iterator[bytes]":
     for name in _OUTBOX:
         try:
@@ -36,11 +43,8 @@ def load_events() -> "Iterator[bytes]":
 def save_events(page: "Page") -> bool:
     if not write(_OUTBOX[page.number], page.data):
         return False
-    if page.is_all:
-        try:
-            os.remove(_OUTBOX[1])
-        except OSError:
-            pass  # there seldom is one
+    if page.is_all and _size(_OUTBOX[1]):
+        write(_OUTBOX[1])
     return True
 
 
@@ -84,3 +88,10 @@ def write(name: str, *parts: "bytes | memoryview") -> bool:
     except OSError:
         return False
     return True
+
+
+def _size(name: str) -> int | None:
+    try:
+        return os.stat(name)[6]
+    except OSError:
+        return None

@@ -68,7 +68,7 @@ async def test_a_tank_out_of_reach_takes_its_damage_and_the_bridge_has_the_last_
     await arena.enlist("gunner", "tiger-1", "axis")
     tank = await arena.tank("target")
     await arena.referee.command("start")
-    await arena.until((tank.flash / "table.json").exists)
+    await arena.until(lambda: any(table.stat().st_size for table in tank.flash.glob("table.json")))
 
     def servos():
         for width_us in (1500, 1900):
