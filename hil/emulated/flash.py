@@ -51,6 +51,11 @@ def _file_system(context: UserContext) -> LittleFS:
     return LittleFS(context, block_size=_BLOCK_BYTES, block_count=blocks, prog_size=256, mount=False)
 
 
+def _root_revisions(packed: bytearray) -> tuple[bytearray, bytearray]:
+    """The root is in the first two blocks, and each begins with a count of its erasures."""
+    return packed[:4], packed[_BLOCK_BYTES : _BLOCK_BYTES + 4]
+
+
 class Flash(RPSSI):
     """rp2040py's writes take no time. This one tells `busy` how many microseconds the processor must wait."""
 
@@ -64,6 +69,16 @@ class Flash(RPSSI):
     @property
     def packed(self) -> bytes:
         return bytes(self.rp2040.flash[_FILES])
+
+    def fill_directory(self) -> None:
+        """Leaves the root's block so full that the next write must erase one, which otherwise one in 13 does."""
+        context = UserContext(buffer=bytearray(self.packed))
+        file_system = _file_system(context)
+        file_system.mount()
+        revisions = _root_revisions(context.buffer)
+        while _root_revisions(context.buffer) == revisions:
+            self.rp2040.flash[_FILES] = context.buffer
+            file_system.setattr("main.py", "p", b"p")
 
     def _apply_command(self) -> None:
         if self._write_enabled and self._tx_buffer and self._tx_buffer[0] in _BUSY_US:

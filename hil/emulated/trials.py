@@ -189,7 +189,7 @@ def knocked_out_of_reach(rig: Rig) -> Figures:
 
 
 def hail_of_hits(rig: Rig) -> Figures:
-    """Unanswered hits, one upon another, so that some come just as each kind of file begins to be written."""
+    """Unanswered hits, one upon another, so that some come just as each kind of file begins its slowest write."""
     board, decided_us = rig.board, {}
     kept_us: dict[tuple[int, int], float] = {}
     rig.probe.acknowledging = False
@@ -197,12 +197,16 @@ def hail_of_hits(rig: Rig) -> Figures:
         shooter, counter = 20 + number // 16, number % 16
         frame_us = codes.frame("native", codes.payload_of("native", shooter, counter, "ap"))
         decided_us[shooter, counter] = board.shine("belly", frame_us, number * _HAIL_EVERY_MS)
-    writes = 0
+    writes, filled = 0, False
     while len(kept_us) < _HAIL and board.now_us < max(decided_us.values()) + _PATIENCE_MS * 1000:
         board.run(1)
         if writes != (writes := len(board.trace.flash_writes)):
             for hit in (events.message(record, "", 0) for record in stored_events(board.files)):
                 kept_us.setdefault((hit["shooter"], hit["shot"]), board.now_us)
+            filled = False
+        elif not filled and board.chip and board.now_us - board.trace.feeds_us[-1] < 1000:  # so no file is open
+            board.chip.flash.fill_directory()
+            filled = True
     ages_us = [kept_us.get(hit, board.now_us) - at_us for hit, at_us in decided_us.items()]
     return {Measure.KEPT: max(ages_us) / 1000, Measure.RESTARTS: len(board.restarts)}
 
@@ -229,7 +233,7 @@ def shots_in_an_erase(rig: Rig) -> Figures:
     def missing() -> int:
         return len(fired.items() - {(hit["zone"], hit["code"]) for hit in rig.hits()})
 
-    _run_while(rig, missing)
+    _run_while(rig, missing, _PATIENCE_MS)  # they are sent behind all the hits that led to the erase
     return {Measure.BLIND: missing()}
 
 
