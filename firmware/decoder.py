@@ -136,6 +136,30 @@ class Decoder:
                 return True
         return False
 
+    @micropython.viper
+    def has_frame_under_way(self) -> bool:
+        """Whether the latest pulses are the first third of some shape, or more."""
+        table, pulses_us, end = ptr16(_TABLE), ptr16(self._pulses_us), int(self._end)
+        following = 0
+        while table[following]:
+            first = following + _HEADER_FIELDS
+            length = int(table[following + 1])
+            following = first + 4 * length
+            seen = length
+            while 3 * seen >= length:
+                limits, index = first, end - seen
+                while index < end:
+                    us = int(pulses_us[index & _LAST])
+                    is_one = us >= int(table[limits + 2]) and us <= int(table[limits + 3])
+                    if not is_one and (us < int(table[limits]) or us > int(table[limits + 1])):
+                        break
+                    limits += 4
+                    index += 1
+                if index == end:
+                    return True
+                seen -= 2
+        return False
+
     def _propose(self, shape: int, word: int) -> None:
         code, payload, silence_us, gap_us = _MEANINGS[shape]
         if code == "native":

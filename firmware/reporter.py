@@ -4,7 +4,6 @@ import json
 
 from firmware import VERSION, events
 from firmware.allegiance import SILENCE_MS, Allegiance
-from firmware.framing import HALT_SIGN, SerialLink
 from firmware.guess import Guess
 from firmware.orders import Orders
 from firmware.outbox import Outbox
@@ -30,9 +29,8 @@ if TYPE_CHECKING:
 HEARTBEAT_MS = 1000
 _HEARTBEAT_WAITS_MS = 50  # behind events, and what is heard
 _MOST_WAITING = 8  # an `ack` that is dropped is asked for again
-_MOST_STATES_WAITING = 2  # none is dropped: any more are parsed at once
-_LONG_READ_BYTES = 160  # an `ack` is shorter, and a `state` longer
-_HALT_READ_MS = 100  # by when a halt that has been sighted is in the orders, unless it was none
+_HALT_SIGN = b'"lamp":"halt"'
+_HALT_PARSED_MS = 100  # by when a halt that has been sighted is in the orders, unless it was none
 # The one message that is not from a bridge: `tankbridge flash` asks for the REPL. It counts only on USB.
 SERVICE_REQUEST = b'{"v":1,"type":"service"}'
 
@@ -83,23 +81,21 @@ class Reporter:
     def listen(self, now_ms: int) -> bool:
         """Reads what has come, and then parses one message, a `state` first. Returns whether it did either.
 
-        A long read is a turn's work, so parsing then waits. A halt is sighted without it.
+        A halt is sighted without parsing, which then waits for the next turn.
         """
         self._just_heard = self.is_tired = False
         for index in range(len(self._links)):
             link = self._links[index]
             for payload in link.receive(now_ms):
                 self._sort(payload, index == 0, now_ms)
-            if index == 0 and isinstance(link, SerialLink) and link.just_read:
-                if self._sights_halt(link.unfinished, now_ms):
-                    return True
-                self.is_tired = self.is_tired or link.just_read > _LONG_READ_BYTES
+            if self.is_tired:
+                return True
             if link.up != self._were_up[index]:
                 self._were_up[index] = link.up
                 if link.up:
                     self._heartbeat_ms = now_ms
                     self._outbox.hurry()
-        while len(self._states) > (_MOST_STATES_WAITING if self.is_tired else 0):
+        while self._states:
             self.is_tired = True
             self._take(self._states.pop(0), now_ms)
         if self._waiting and not self.is_tired:
@@ -131,17 +127,15 @@ class Reporter:
             return  # on a shared radio modem most frames are for other boards, and this spares parsing them
         elif b'"state"' in payload or b'"pieces"' in payload:  # a piece of a table is as long
             self._states.append(payload)
-            self._sights_halt(payload, now_ms)
+            self._sight_halt(payload, now_ms)
         elif len(self._waiting) < _MOST_WAITING:
             self._waiting.append(payload)
 
-    def _sights_halt(self, text: bytes, now_ms: int) -> bool:
-        """Stopping for one that proves damaged or out of date does no harm."""
-        if HALT_SIGN not in text or self._addressed not in text or self.allegiance.orders.halt:
-            return False
-        is_news = now_ms >= self.halt_sighted_until_ms
-        self.halt_sighted_until_ms, self.is_tired = now_ms + _HALT_READ_MS, self.is_tired or is_news
-        return is_news
+    def _sight_halt(self, payload: bytes, now_ms: int) -> None:
+        """Stopping for one that proves out of date does no harm."""
+        if _HALT_SIGN in payload and self._addressed in payload and not self.allegiance.orders.halt:
+            self.is_tired = self.is_tired or now_ms >= self.halt_sighted_until_ms
+            self.halt_sighted_until_ms = now_ms + _HALT_PARSED_MS
 
     def _take(self, payload: bytes, now_ms: int) -> None:
         self._just_heard = True

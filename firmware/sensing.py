@@ -17,6 +17,7 @@ _SAME_FRAME_US = 400  # two receivers may end one mark this far apart
 _SETTLED_US = 2 * _SAME_FRAME_US  # by when every sensor that saw a frame has decided it
 _MARGIN_MS = 40
 _READ_LATE_MS = 1000  # edges may wait this long, behind a slow flash write
+_LONG_AGO_MS = -60000  # light may come before the first turn
 _MOST_IGNORED = 48  # frames of one code, before the old ones are cleared out, which takes milliseconds
 
 
@@ -96,6 +97,10 @@ class Sensing:
                 return True
         return False
 
+    def is_hit_near(self) -> bool:
+        """It may take 2 ms to tell."""
+        return bool(self._frames) or any(one.busy and one.has_frame_under_way() for one in self._decoders)
+
     def resume(self, at_us: int) -> None:
         """Edges before this time were lost."""
         for decoder in self._decoders:
@@ -139,13 +144,13 @@ class Sensing:
                     led = payload
                     self._expect_stock(payload, until_ms - age_us // 1000)
                 payload &= codes.NATIVE_BITS
-            if until_ms - age_us // 1000 >= ignored.get(payload, -1):
+            if until_ms - age_us // 1000 >= ignored.get(payload, _LONG_AGO_MS):
                 new.append((age_us, sensor, code, payload))
         self._frames.clear()
         new.sort(reverse=True)
         for age_us, sensor, code, payload in new:
             at_ms = until_ms - age_us // 1000
-            if at_ms < self._ignored_until_ms[code].get(payload, -1):
+            if at_ms < self._ignored_until_ms[code].get(payload, _LONG_AGO_MS):
                 continue
             if age_us < _SETTLED_US:
                 self._frames.append(((until_us - age_us) & TICKS_MASK, sensor, code, payload))

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 FREE_FROM_STOP_MS = 10000  # of the free button, from power-up
 _OWN_CUTOFF_MS = 5000
-_MOST_LISTENING_TURNS = 3  # in a row: to sight a halt, to read the rest of it, and to parse it
+_MOST_LISTENING_TURNS = 2  # in a row: to sight a halt, and to parse it
 
 
 class Tank:
@@ -45,7 +45,7 @@ class Tank:
         self._outbox, self._guess = self._keeper.outbox, self._keeper.guess
         self._listening_turns = 0
         self._limits, self._lamp = STOPPED, "ok"  # what the orders and the guess allow
-        self._is_held = False  # by a halt that is still being read, or by the bridge's silence
+        self._is_held = False  # by a halt that has yet to be parsed, or by the bridge's silence
         first, self._is_being_freed = self._keeper.orders, wiring.free_button_held()
         if self._is_being_freed and not first.halt:
             first, self._is_being_freed = orders.freed(first), False
@@ -77,12 +77,15 @@ class Tank:
     def step(self, now_ms: int) -> bool:
         """Returns whether there was more to do than driving."""
         keeper = self._keeper
+        self._wiring.begin_turn()
         if keeper.just_wrote:  # hits that came during the write are overdue for flash
             hits = self._sense(now_ms)
             keeper.write_notes(self._allegiance.orders, False, now_ms)
             self._feel(hits)
         heard = self.obey(now_ms)
-        if self.reporter.is_tired and self._listening_turns < _MOST_LISTENING_TURNS:
+        if (
+            self.reporter.is_tired or self._wiring.has_turn_stalled()
+        ) and self._listening_turns < _MOST_LISTENING_TURNS:
             self._listening_turns += 1
             return True
         self._listening_turns, allowed = 0, self._allegiance.orders
@@ -111,6 +114,9 @@ class Tank:
     def is_dark(self) -> bool:
         """Whether no hit can be about to come."""
         return not self._wiring.sensing.is_busy()
+
+    def is_hit_near(self) -> bool:
+        return self._wiring.sensing.is_hit_near()
 
     def may_restart(self) -> bool:
         """At the bridge's word: not in a battle, nor if that would give a parked wreck its power back."""

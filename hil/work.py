@@ -15,7 +15,7 @@ from hil.cores import ROOT
 
 _LINE_US = 12  # with its share of calls and allocations
 _VIPER_LINE_US = 0.3
-_CALLS_US = {"_Usb.readinto": 25, "_Usb.write": 80, "JSONDecoder.decode": 2000, "JSONEncoder.encode": 1500}
+_CALLS_US = {"_Usb._next_byte": 3, "_Usb.write": 80, "JSONDecoder.decode": 2000, "JSONEncoder.encode": 1500}
 _FIRMWARE = str(ROOT / "firmware")
 _Tracer = Callable[[FrameType, str, Any], "_Tracer | None"]
 

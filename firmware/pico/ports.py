@@ -1,16 +1,16 @@
 """The two serial ports, used so that they never block."""
 
+import io
+import os
 import select
 import sys
 
 from machine import UART, Pin, mem32
 
-from firmware.framing import HALT_SIGN
-from firmware.viper import const, micropython, ptr8
-
-_BYTES_PER_TURN = const(256)
-_MOST_WRITTEN_BYTES = const(320)  # MicroPython's buffer for USB, and the first packet, which leaves it at once
-_MOST_READ_BYTES = const(576)  # 13 ms of reading: an `ack`, a `state`, and the start of a halt behind them
+_BYTES_PER_TURN = 256
+_MOST_WRITTEN_BYTES = 320  # MicroPython's buffer for USB, and the first packet, which leaves it at once
+_MOST_READ_BYTES = 832  # an `ack`, a `state`, and a halt behind them
+_PIECE_BYTES = 32
 _UART_BUFFER_BYTES = 1024
 _USB_FRAME_REGISTER = 0x50110048  # SOF_RD: counts each millisecond, while there is a host
 _USB_ENDPOINT_REGISTER = 0x50100090  # the buffer control of endpoint 2 IN, which is the serial port's
@@ -22,55 +22,48 @@ _MOST_READS_A_FRAME = 3  # a turn, the look for a halt ahead of a collection, an
 class Usb:
     """A read blocks until it is satisfied and a write until it has room, while a poll promises only one byte.
 
-    So reading goes a byte at a time, at 23 µs each, and breaks off at the sign of a halt, which must not wait for the
-    rest of its message. Writing asks the USB controller instead: when no packet waits for the host, MicroPython's
-    buffer is empty. A board on its own supply is not told that its cable is pulled, and a write then blocks for
-    500 ms, so the port is `up` only while the host's frames arrive and it takes our packets.
+    Reading a byte at a time takes 23 µs each. So a second source is joined to the terminal, which MicroPython turns to
+    only when USB has nothing: it pads each read with zeros, which no frame has, and a byte then takes 3 µs.
+
+    Writing asks the USB controller: when no packet waits for the host, MicroPython's buffer is empty. A board on its
+    own supply is not told that its cable is pulled, and a write then blocks for 500 ms, so the port is `up` only while
+    the host's frames arrive and it takes our packets.
     """
 
     def __init__(self) -> None:
         self.up = False
-        self._byte = bytearray(1)
         self._received = memoryview(bytearray(_MOST_READ_BYTES))
+        self._padding = io.BytesIO(bytes(_PIECE_BYTES))
         self._frame = -1
         self._turns_waited = self._reads_in_frame = 0
-        self._sign_seen = 0  # how many of its bytes
-        readable = select.poll()
-        readable.register(sys.stdin, select.POLLIN)
-        self._poll, self._read_into = readable.ipoll, sys.stdin.buffer.readinto  # naming a method allocates
+        self._readable = select.poll()
+        self._readable.register(sys.stdin, select.POLLIN)
 
     def read(self) -> bytes:
         frame = mem32[_USB_FRAME_REGISTER]
         self._turns_waited = self._turns_waited + 1 if mem32[_USB_ENDPOINT_REGISTER] & _PACKET_WAITING else 0
         self._reads_in_frame, self._frame = self._reads_in_frame + 1 if frame == self._frame else 1, frame
         self.up = self._reads_in_frame <= _MOST_READS_A_FRAME and self._turns_waited < _TURNS_TO_GIVE_UP
-        count = self._receive()
-        return bytes(self._received[:count]) if count else b""
+        for _ in self._readable.ipoll(0):  # unlike `poll`, it does not allocate
+            return self._receive()
+        return b""
 
     def write(self, data: bytes) -> int:
         if self._turns_waited or self._reads_in_frame > 1:
             return 0
         return sys.stdout.buffer.write(data[:_MOST_WRITTEN_BYTES]) or 0
 
-    @micropython.viper
-    def _receive(self) -> int:
-        poll, read_into, one = self._poll, self._read_into, self._byte
-        byte = ptr8(one)
-        received = ptr8(self._received)
-        sign = ptr8(HALT_SIGN)
-        sign_bytes = int(len(HALT_SIGN))  # noqa: RUF046  # to viper, it is an object
-        seen = int(self._sign_seen)
-        count = 0
-        before = -1
-        while before < count and count < _MOST_READ_BYTES and seen < sign_bytes:
-            before = count
-            for _ in poll(0):  # unlike `poll`, `ipoll` does not allocate
-                read_into(one)
-                received[count] = byte[0]
-                count += 1
-                seen = seen + 1 if int(byte[0]) == int(sign[seen]) else 0
-        self._sign_seen = seen if seen < sign_bytes else 0
-        return count
+    def _receive(self) -> bytes:
+        count, padding = 0, self._padding
+        padding.seek(0)
+        os.dupterm(padding)
+        try:
+            while count < _MOST_READ_BYTES and not padding.tell():
+                sys.stdin.buffer.readinto(self._received[count : count + _PIECE_BYTES])
+                count += _PIECE_BYTES
+        finally:
+            os.dupterm(None)
+        return bytes(self._received[:count]).replace(b"\0", b"")
 
 
 class Modem:

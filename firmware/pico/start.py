@@ -37,8 +37,8 @@ _TURN_MS = 5  # the shortest; a turn with more to do takes longer
 _GARBAGE_A_MESSAGE = 100
 _GARBAGE_A_LIT_TURN = 20  # every frame on every sensor leaves some, though it is no new hit
 _GARBAGE_TO_COLLECT = 2 * _GARBAGE_A_MESSAGE  # so that a shot, its hit and the answer fit before the next
-_GARBAGE_UNDER_FIRE = 6 * _GARBAGE_A_MESSAGE
-_GARBAGE_WITH_NO_REST = 7 * _GARBAGE_A_MESSAGE  # when every turn has a message
+_GARBAGE_UNDER_FIRE = 5 * _GARBAGE_A_MESSAGE
+_GARBAGE_WITH_NO_REST = 7 * _GARBAGE_A_MESSAGE  # when every turn has a message, or a hit is always near
 _WATCHDOG_MS = 2000
 _ERROR_PAUSE_MS = 1000
 
@@ -143,7 +143,7 @@ def _loop(tank: Tank) -> None:
         is_dark = tank.is_dark()
         garbage += _GARBAGE_A_MESSAGE if was_busy else 1 if is_dark else _GARBAGE_A_LIT_TURN
         enough = _GARBAGE_WITH_NO_REST if was_busy else _GARBAGE_TO_COLLECT if is_dark else _GARBAGE_UNDER_FIRE
-        if garbage >= enough and tank.can_wait():
+        if garbage >= enough and tank.can_wait() and (garbage >= _GARBAGE_WITH_NO_REST or not tank.is_hit_near()):
             watchdog.feed()  # a collection has a turn of its own, and a halt that has come goes first
             if not tank.obey(now_ms):
                 garbage = 0

@@ -1,6 +1,6 @@
 """The pins, under the names that the settings give them. A part that a build leaves out is simply absent."""
 
-from time import sleep_ms
+from time import sleep_ms, ticks_diff, ticks_ms
 
 from machine import ADC, Pin
 
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from firmware.pico.recorder import Recorder
     from firmware.sensing import Hit
     from firmware.serial_radio import SerialReceiver
+
+_STALLED_MS = 20
 
 
 def make_safe(settings: "dict[str, Any]") -> None:
@@ -54,6 +56,7 @@ class Wiring:
         self._converter = ADC(Pin(settings["battery"]["pin"])) if settings["battery"] else None
         self._free_pin = settings["free_pin"]
         self.flash_block = FlashBlock()
+        self._turn_began = ticks_ms()
 
         self.sensing = Sensing([(one["zone"], one["kind"]) for one in sensors], settings["codes"])
         watched: list[tuple[int, bool, Listener]] = [
@@ -70,6 +73,13 @@ class Wiring:
             self._add_receiver(receiver, watched, busy_pins)
         self._channel_list = list(self.channels.values())
         self.edges = Edges(watched, busy_pins)
+
+    def begin_turn(self) -> None:
+        self._turn_began = ticks_ms()
+
+    def has_turn_stalled(self) -> bool:
+        """If so, its `now_ms` is stale: hits would be dated too early, and could pass for repeats of older ones."""
+        return ticks_diff(ticks_ms(), self._turn_began) > _STALLED_MS
 
     def free_button_held(self) -> bool:
         return is_grounded(self._free_pin)

@@ -1,6 +1,6 @@
 """What is done to the standard rig, and what is measured from outside it. Each trial needs a fresh copy."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum
 from functools import partial
 from itertools import count
@@ -47,7 +47,8 @@ _SILENCE_US = {"taigen": 30_000}
 _HEARTBEAT_MS = 1100  # a stretch this long has one
 _PATIENCE_MS = 3000
 _WINDOW_MS, _SHOT_AFTER_MS = 220, 40
-_LONGEST_TURNS, _HALTS_FOR_US = 3, 12_000
+_LONGEST_TURNS, _HALTS_INTO_MS = 3, range(0, 12, 2)
+_COLLECTIONS_US = 500_000  # of light, for three of them
 _ORDERS_EVERY_MS = 100
 _ORDERS_FOR_MS = {"dark": 400, "noise": 500}  # long enough for a collection
 _LARGE_GUN, _NEARLY_OUT = 2, 140  # in the rig's table
@@ -115,10 +116,7 @@ def shots_amid(light: clutter.Clutter, rig: Rig) -> Figures:
 
 
 def halt_under(light: str, rig: Rig) -> Figures:
-    """A code, or noise, on all seven sensors. With noise or in the dark, new orders keep coming, and leave garbage.
-
-    A copy looks ahead for the longest turns. Others are then halted at every 2 ms of those.
-    """
+    """A code, or noise, on all seven sensors. With noise or in the dark, new orders keep coming, and leave garbage."""
     board, random = rig.board, Random(1)
     _drive_both(rig)
     began_us = end_us = board.now_us
@@ -131,17 +129,35 @@ def halt_under(light: str, rig: Rig) -> Figures:
         elif light == "noise":
             board.shine(zone, clutter.noise(random, round(end_us - began_us)))
 
-    def look_ahead(copy: Rig) -> list[Span]:
-        copy.board.run((end_us - began_us) / 1000)
-        copy.board.run_until(lambda: copy.board.trace.feeds_us[-1] > end_us)
-        return sorted(copy.board.trace.turns(began_us), key=lambda turn: turn.length_us)[-_LONGEST_TURNS:]
+    return {Measure.HALT: _worst_in_long_turns(rig, end_us, _HALTS_INTO_MS, _halt_ms)}
 
-    halts_ms = []
-    for turn in sorted(rig.on_a_copy(look_ahead)):
-        for into_us in range(0, min(round(turn.length_us), _HALTS_FOR_US), 2000):
-            board.run((turn.at_us + into_us - board.now_us) / 1000)
-            halts_ms.append(rig.on_a_copy(_halt_ms))
-    return {Measure.HALT: max(halts_ms)}
+
+def around_collections(rig: Rig) -> Figures:
+    """Noise on six sensors, and nothing else, so that the longest turns are collections. Two things are aimed at them.
+
+    One is the end of a frame on the seventh sensor. The other is a halt, right behind a `state`.
+    """
+    target, *others = SEVEN_ZONES
+    _drive_both(rig)
+    end_us = max(rig.board.shine(zone, clutter.noise(Random(zone), _COLLECTIONS_US)) for zone in others) - 50_000
+    burst_us = shot("native", 1)
+    frame_us = _deciding_us("native", burst_us)
+
+    def report_ms(copy: Rig) -> float:
+        decided_us = copy.board.now_us + frame_us
+        copy.board.shine(target, burst_us)
+        copy.board.run_until(copy.hits, _PATIENCE_MS)
+        return float(copy.hits()[0]["heard_us"] - decided_us) / 1000
+
+    def halt_ms(copy: Rig) -> float:
+        copy.order()
+        return _halt_ms(copy)
+
+    shots_into_ms = [into_ms - frame_us / 1000 for into_ms in range(-10, 4, 2)]
+    return {
+        Measure.REPORT: rig.on_a_copy(lambda copy: _worst_in_long_turns(copy, end_us, shots_into_ms, report_ms)),
+        Measure.HALT: _worst_in_long_turns(rig, end_us, _HALTS_INTO_MS, halt_ms),
+    }
 
 
 def halt_behind_a_table(rig: Rig) -> Figures:
@@ -245,6 +261,7 @@ TRIALS: dict[str, Callable[[Rig], Figures]] = {
     **{f"amid-{one.__name__}": partial(shots_amid, one) for one in (clutter.flicker, clutter.remotes, clutter.noise)},
     **{f"halt-{light}": partial(halt_under, light) for light in ("native", "tamiya", "tamiya_35", "noise", "dark")},
     "halt-table": halt_behind_a_table,
+    "collections": around_collections,
     "guess": knocked_out_of_reach,
     "hail": hail_of_hits,
     "erase": shots_in_an_erase,
@@ -279,6 +296,22 @@ def _loop_figures(rig: Rig, began_us: float) -> Figures:
         for pulse in board.trace.pulses(board.servo_pin(name), began_us)
     ]
     return {Measure.TURN: turn_ms, Measure.SERVO: max(errors_us), Measure.RESTARTS: len(board.restarts)}
+
+
+def _worst_in_long_turns(rig: Rig, end_us: float, into_ms: Sequence[float], measure: Callable[[Rig], float]) -> float:
+    """A copy looks ahead for the longest turns. Others are then measured, from each of these moments of each turn."""
+    began_us = rig.board.now_us
+
+    def look_ahead(copy: Rig) -> list[Span]:
+        copy.board.run((end_us - began_us) / 1000)
+        copy.board.run_until(lambda: copy.board.trace.feeds_us[-1] > end_us)
+        return sorted(copy.board.trace.turns(began_us), key=lambda turn: turn.length_us)[-_LONGEST_TURNS:]
+
+    figures = []
+    for at_us in sorted(turn.at_us + ms * 1000 for turn in rig.on_a_copy(look_ahead) for ms in into_ms):
+        rig.board.run((at_us - rig.board.now_us) / 1000)
+        figures.append(rig.on_a_copy(measure))
+    return max(figures)
 
 
 def _deciding_us(code: str, burst_us: list[int]) -> int:

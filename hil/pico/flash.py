@@ -8,6 +8,7 @@ import os
 
 from hil.pico.blocks import place
 from hil.pico.chip import chip
+from hil.pico.runtime import dupterm as dupterm
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

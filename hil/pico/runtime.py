@@ -7,7 +7,7 @@ from hil.pico.chip import chip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, TextIO
+    from typing import Any, BinaryIO, TextIO
 
 _POLLIN, _POLLOUT = 1, 4
 _WRITE_TIMEOUT_US = 500000
@@ -20,6 +20,7 @@ class _Usb:
 
     def __init__(self) -> None:
         self.interrupt_byte = 3
+        self.second_source: BinaryIO | None = None
         self._received = b""
         self._read = 0
         self._sent = bytearray()
@@ -38,10 +39,7 @@ class _Usb:
 
     def readinto(self, buffer: bytearray) -> int:
         for index in range(len(buffer)):
-            while self._read == len(self._received):
-                chip.wait(1000)
-            buffer[index] = self._received[self._read]
-            self._read += 1
+            buffer[index] = self._next_byte()
         return len(buffer)
 
     def write(self, data: bytes) -> int:
@@ -53,6 +51,14 @@ class _Usb:
         self._sent.extend(data[:count])
         self._room -= count
         return count
+
+    def _next_byte(self) -> int:
+        while self._read == len(self._received):
+            if self.second_source and (data := self.second_source.read(1)):
+                return data[0]
+            chip.wait(1000)
+        self._read += 1
+        return self._received[self._read - 1]
 
     def _take(self, request: "dict[str, Any]") -> None:
         data = bytes.fromhex(request["usb"])
@@ -85,6 +91,10 @@ def collect() -> None:
 def threshold(amount: int) -> None:
     if hasattr(gc, "threshold"):  # CPython has neither
         gc.threshold(amount)
+
+
+def dupterm(stream: "BinaryIO | None") -> None:
+    stdin.buffer.second_source = stream
 
 
 def kbd_intr(byte: int) -> None:

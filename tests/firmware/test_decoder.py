@@ -1,3 +1,4 @@
+from array import array
 from itertools import accumulate, combinations
 from random import Random
 
@@ -208,3 +209,20 @@ def test_edges_that_were_lost_are_not_taken_for_silence():
 def test_endless_fast_pulses_are_no_hit():
     random = Random(1)
     assert found([random.choice((400, 600, 900)) for _ in range(5001)]) == []
+
+
+def is_under_way(pulses_us):
+    decoder, edges_us = Decoder(0, []), list(accumulate([100_000, *pulses_us]))
+    decoder.feed(array("I", edges_us), len(edges_us))
+    return decoder.has_frame_under_way()
+
+
+@pytest.mark.parametrize("code", codes.CODES)
+def test_a_frame_is_known_to_be_under_way_in_its_second_half(code):
+    frame = received(codes.frame(code, codes.payload_of(code, 85, 9, "he")))
+    assert all(is_under_way(frame[:length]) for length in range(len(frame) // 2 | 1, len(frame) + 1, 2))
+
+
+def test_noise_is_seldom_taken_for_a_frame_under_way():
+    random = Random(1)
+    assert sum(is_under_way([random.randint(100, 2500) for _ in range(41)]) for _ in range(500)) < 10

@@ -131,11 +131,12 @@ def test_the_sun_on_a_sensor_stops_wearing_the_flash(rig):
     tank = rig(sensor="light")
     tank.board.turn_ms, tank.probe.acknowledging = 50, False
     tank.board.radio(False)
+    at_start = tank.board.report["flash_writes"]
     tank.board.illuminate("turret")
     tank.run(52_000, slice_ms=1000)
     notes_so_far = tank.board.report["flash_notes"]
     tank.run(8000, slice_ms=1000)
-    assert (tank.board.report["flash_writes"], tank.board.report["flash_notes"]) == (2, notes_so_far)
+    assert (tank.board.report["flash_writes"], tank.board.report["flash_notes"]) == (at_start + 1, notes_so_far)
 
 
 def test_a_full_outbox_gives_up_plain_light_then_shots_then_the_oldest_hit():

@@ -94,6 +94,20 @@ def test_a_join_that_waits_on_a_stalled_wifi_chip_leaves_no_motor_running(rig, p
     assert (tank.servos(), tank.hits("zone"), tank.board.restarts) == ((1900, 1100), [("engine",)], [])
 
 
+@pytest.mark.parametrize("after_ms", [100, 300, 600, 900])
+def test_a_hit_that_comes_while_the_wifi_chip_holds_up_the_loop_keeps_its_time(rig, after_ms):
+    tank = rig(settings=build("tank", broker=NOWHERE))
+    tank.run(500)
+    tank.board.shine("turret", shot("native"))
+    tank.run(200)
+    tank.board.wifi_chip_stalled = True
+    tank.board.wifi.cut()
+    tank.board.shine("engine", shot("native", counter=1), after_ms=after_ms)
+    tank.run(2400)
+    (first_ms,), (second_ms,) = tank.hits("ms")
+    assert second_ms - first_ms == pytest.approx(200 + after_ms, abs=5)
+
+
 def test_a_flash_write_does_not_jerk_the_tracks(rig):
     tank = out_of_reach(rig, NEARLY_FULL)
     tank.board.radio(True)

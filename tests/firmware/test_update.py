@@ -171,7 +171,7 @@ def test_a_power_cut_at_every_write_leaves_one_whole_version_with_its_hit_and_re
         tank.board.power_off()
     first_kept = next(number for number, cut in enumerate(cuts) if (cut / "next/kept").exists())
     assert first_kept > 3 * len(OLD.image({})), "each file is removed, opened and closed"
-    assert sum((cut / "next/kept").exists() for cut in cuts) == 4, "the moving of the new version into place"
+    assert sum((cut / "next/kept").exists() for cut in cuts) == 5, "the closing of that mark, and four steps into place"
     for number, tank.board.flash in enumerate(cuts):
         tank.check_plays(OLD if number < first_kept else new)
         assert tank.settings()["wifi"]["country"] == ("IT" if number < first_kept else "GB")
