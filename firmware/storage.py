@@ -25,7 +25,7 @@ _TABLE = "table.json"
 def make_files() -> None:
     """Making a large file as it is first written could erase the directory's block twice, and so lose a hit."""
     for name in (_OUTBOX[0], _OUTBOX[1], _TABLE):
-        if _size(name) is None:
+        if not exists(name):
             write(name)
 
 
@@ -68,6 +68,10 @@ def load_table() -> Table | None:
 
 def save_table(fields: object) -> bool:
     return write(_TABLE, json.dumps(fields, separators=(",", ":")).encode())
+
+
+def exists(name: str) -> bool:
+    return _size(name) is not None
 
 
 def read(name: str) -> bytes:

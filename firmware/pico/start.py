@@ -30,7 +30,7 @@ ERROR_FILE = "error.txt"
 _SERVICE_FILE = "service"
 _UPDATE_FILE = "update"
 _CROWDED_FILE = "crowded"  # the last start ran out of memory while it held the `room`
-_TRIAL_FILE = "trial"  # from main.py
+_TRIAL_FILE = "trial"  # from main.py; a power cut may have left it empty
 _TURN_MS = 5  # the shortest; a turn with more to do takes longer
 # Garbage is reckoned, since asking takes longer than a turn: a message leaves as much as this many quiet turns.
 # It is collected before it outgrows the `room`, beyond which each allocation takes 0.6 ms.
@@ -61,7 +61,7 @@ def start(room: list[bytearray]) -> None:
         return
     make_safe(settings)
     # Without the room a turn is slower, but the tank plays. A trial needs the memory for the updater.
-    if _take_mark(_CROWDED_FILE) or storage.read(_TRIAL_FILE):
+    if _take_mark(_CROWDED_FILE) or storage.exists(_TRIAL_FILE):
         room.clear()
     if not (_take_mark(_SERVICE_FILE) or is_grounded(settings["service_pin"])):
         _serve(settings, room)
@@ -92,7 +92,7 @@ def _serve(settings: "dict[str, Any]", room: list[bytearray]) -> None:
             receive(settings)
         else:
             links = _links(settings, overhear)
-            if storage.read(_TRIAL_FILE):
+            if storage.exists(_TRIAL_FILE):
                 from firmware.pico.updater import Trial
 
                 links = [Trial(settings, links)]
