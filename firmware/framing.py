@@ -20,6 +20,7 @@ _TRAILER_BYTES = 9
 _MAX_LINE_BYTES = MAX_PAYLOAD_BYTES + _TRAILER_BYTES + 1
 # Little may wait, because a message's `age` is wrong by as long as it waits.
 _MAX_WAITING_BYTES = 256
+HALT_SIGN = b'"lamp":"halt"'  # the bridge puts it near the start of a `state`
 NO_PAYLOADS: list[bytes] = []  # shared, so that a quiet turn leaves no garbage
 
 
@@ -61,6 +62,7 @@ class SerialLink:
     def __init__(self, port: "Port") -> None:
         self._port = port
         self._deframer = Deframer()
+        self.just_read = 0  # how many bytes
         self._waiting = b"\n"  # ends whatever half line the last power cut left at the far end
 
     @property
@@ -70,6 +72,11 @@ class SerialLink:
     @property
     def has_room(self) -> bool:
         return self._port.up and len(self._waiting) <= _MAX_WAITING_BYTES
+
+    @property
+    def unfinished(self) -> bytes:
+        """The start of a frame, which no CRC has vouched for yet."""
+        return self._deframer.line
 
     def send(self, payload: bytes) -> None:
         self._waiting += frame(payload)
@@ -82,4 +89,5 @@ class SerialLink:
 
     def receive(self, now_ms: int) -> list[bytes]:
         data = self._port.read()
+        self.just_read = len(data)
         return self._deframer.feed(data) if data else NO_PAYLOADS

@@ -4,6 +4,7 @@ import json
 
 from firmware import VERSION, events
 from firmware.allegiance import SILENCE_MS, Allegiance
+from firmware.framing import HALT_SIGN, SerialLink
 from firmware.guess import Guess
 from firmware.orders import Orders
 from firmware.outbox import Outbox
@@ -29,8 +30,7 @@ if TYPE_CHECKING:
 HEARTBEAT_MS = 1000
 _HEARTBEAT_WAITS_MS = 50  # behind events, and what is heard
 _MOST_WAITING = 8  # an `ack` that is dropped is asked for again
-_HALT_SIGN = b'"lamp":"halt"'
-_HALT_PARSED_MS = 100  # by when a halt that has been sighted is in the orders, unless it was none
+_HALT_READ_MS = 100  # by when a halt that has been sighted is in the orders, unless it was none
 # The one message that is not from a bridge: `tankbridge flash` asks for the REPL. It counts only on USB.
 SERVICE_REQUEST = b'{"v":1,"type":"service"}'
 
@@ -88,6 +88,8 @@ class Reporter:
             link = self._links[index]
             for payload in link.receive(now_ms):
                 self._sort(payload, index == 0, now_ms)
+            if isinstance(link, SerialLink) and link.just_read:
+                self._sight_halt(link.unfinished, now_ms)
             if self.is_tired:
                 return True
             if link.up != self._were_up[index]:
@@ -131,11 +133,11 @@ class Reporter:
         elif len(self._waiting) < _MOST_WAITING:
             self._waiting.append(payload)
 
-    def _sight_halt(self, payload: bytes, now_ms: int) -> None:
-        """Stopping for one that proves out of date does no harm."""
-        if _HALT_SIGN in payload and self._addressed in payload and not self.allegiance.orders.halt:
+    def _sight_halt(self, text: bytes, now_ms: int) -> None:
+        """Stopping for one that proves damaged or out of date does no harm."""
+        if HALT_SIGN in text and self._addressed in text and not self.allegiance.orders.halt:
             self.is_tired = self.is_tired or now_ms >= self.halt_sighted_until_ms
-            self.halt_sighted_until_ms = now_ms + _HALT_PARSED_MS
+            self.halt_sighted_until_ms = now_ms + _HALT_READ_MS
 
     def _take(self, payload: bytes, now_ms: int) -> None:
         self._just_heard = True

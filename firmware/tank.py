@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 FREE_FROM_STOP_MS = 10000  # of the free button, from power-up
 _OWN_CUTOFF_MS = 5000
-_MOST_LISTENING_TURNS = 2  # in a row: to sight a halt, and to parse it
+_MOST_LISTENING_TURNS = 2  # in a row: to sight a halt, and to read and parse the rest of it
 
 
 class Tank:
@@ -45,7 +45,7 @@ class Tank:
         self._outbox, self._guess = self._keeper.outbox, self._keeper.guess
         self._listening_turns = 0
         self._limits, self._lamp = STOPPED, "ok"  # what the orders and the guess allow
-        self._is_held = False  # by a halt that has yet to be parsed, or by the bridge's silence
+        self._is_held = False  # by a halt that is still being read, or by the bridge's silence
         first, self._is_being_freed = self._keeper.orders, wiring.free_button_held()
         if self._is_being_freed and not first.halt:
             first, self._is_being_freed = orders.freed(first), False

@@ -275,6 +275,7 @@ class Ammo(BaseModel):
 class BoardState(_Downlink):
     """All that a board may do. `left` and `right` are the percent of speed allowed."""
 
+    # It comes first, so that a board sees a halt before it has read the rest.
     lamp: Literal["ok", "damaged", "disabled", "repair", "held", "halt"]
     type: Literal["state"] = "state"
     rev: int = 0

@@ -7,10 +7,12 @@ import sys
 
 from machine import UART, Pin, mem32
 
+from firmware.framing import HALT_SIGN
+
 _BYTES_PER_TURN = 256
 _MOST_WRITTEN_BYTES = 320  # MicroPython's buffer for USB, and the first packet, which leaves it at once
 _MOST_READ_BYTES = 832  # an `ack`, a `state`, and a halt behind them
-_PIECE_BYTES = 32
+_PIECE_BYTES = 64
 _UART_BUFFER_BYTES = 1024
 _USB_FRAME_REGISTER = 0x50110048  # SOF_RD: counts each millisecond, while there is a host
 _USB_ENDPOINT_REGISTER = 0x50100090  # the buffer control of endpoint 2 IN, which is the serial port's
@@ -23,7 +25,8 @@ class Usb:
     """A read blocks until it is satisfied and a write until it has room, while a poll promises only one byte.
 
     Reading a byte at a time takes 23 µs each. So a second source is joined to the terminal, which MicroPython turns to
-    only when USB has nothing: it pads each read with zeros, which no frame has, and a byte then takes 3 µs.
+    only when USB has nothing: it pads each read with zeros, which no frame has, and a byte then takes 3 µs. Reading
+    breaks off at the sign of a halt, which must not wait for the rest of its message, nor for those behind it.
 
     Writing asks the USB controller: when no packet waits for the host, MicroPython's buffer is empty. A board on its
     own supply is not told that its cable is pulled, and a write then blocks for 500 ms, so the port is `up` only while
@@ -32,7 +35,7 @@ class Usb:
 
     def __init__(self) -> None:
         self.up = False
-        self._received = memoryview(bytearray(_MOST_READ_BYTES))
+        self._received = bytearray(_MOST_READ_BYTES)
         self._padding = io.BytesIO(bytes(_PIECE_BYTES))
         self._frame = -1
         self._turns_waited = self._reads_in_frame = 0
@@ -54,16 +57,18 @@ class Usb:
         return sys.stdout.buffer.write(data[:_MOST_WRITTEN_BYTES]) or 0
 
     def _receive(self) -> bytes:
-        count, padding = 0, self._padding
+        count, padding, received = 0, self._padding, memoryview(self._received)
         padding.seek(0)
         os.dupterm(padding)
         try:
             while count < _MOST_READ_BYTES and not padding.tell():
-                sys.stdin.buffer.readinto(self._received[count : count + _PIECE_BYTES])
+                sys.stdin.buffer.readinto(received[count : count + _PIECE_BYTES])
                 count += _PIECE_BYTES
+                if self._received.find(HALT_SIGN, max(count - _PIECE_BYTES - len(HALT_SIGN), 0), count) >= 0:
+                    break
         finally:
             os.dupterm(None)
-        return bytes(self._received[:count]).replace(b"\0", b"")
+        return bytes(received[:count]).replace(b"\0", b"")
 
 
 class Modem:

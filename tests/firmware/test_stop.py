@@ -2,7 +2,6 @@
 
 import pytest
 
-from firmware.framing import frame
 from firmware.tank import FREE_FROM_STOP_MS
 from hil.builds import Broker
 from hil.light import shot
@@ -131,10 +130,10 @@ def test_a_broker_that_takes_the_login_and_drops_the_messages_is_reported(rig):
 
 
 @pytest.mark.parametrize(("board", "stops"), [("tank", True), ("tank-2", False)])
-def test_a_halt_stops_the_tracks_before_it_is_parsed(rig, board, stops):
+def test_the_first_bytes_of_a_halt_stop_the_tracks(rig, board, stops):
     tank = rig()
     assert drives(tank)
-    tank.probe.send_raw(frame(b'{"v":1,"board":"%s","folder":"ours","lamp":"halt","type":"state",' % board.encode()))
+    tank.probe.send_raw(b'{"v":1,"board":"%s","folder":"ours","lamp":"halt","ty\n' % board.encode())
     tank.run(40)
     assert (tank.servos() == (1500, 1500)) == stops
     tank.run(100)
