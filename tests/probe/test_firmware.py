@@ -28,7 +28,7 @@ class Tank:
     def __init__(self, workbench, **parts):
         self.board, self.port = workbench(build("tank", **parts))
         self.port.acknowledging = False
-        self.board.run(200)
+        self.board.run(500)  # to its first status
         self.outputs = set()
 
     def meets_its_bridge(self, **fields):
