@@ -133,8 +133,8 @@ def test_a_broker_that_takes_the_login_and_drops_the_messages_is_reported(rig):
 def test_the_first_bytes_of_a_halt_stop_the_tracks(rig, board, stops):
     tank = rig()
     assert drives(tank)
-    tank.probe.send_raw(b'{"v":1,"board":"%s","folder":"ours","lamp":"halt","ty' % board.encode())
+    tank.probe.send_raw(b'{"v":1,"board":"%s","folder":"ours","lamp":"halt",%s\n' % (board.encode(), b"?" * 250))
     tank.run(40)
     assert (tank.servos() == (1500, 1500)) == stops
     tank.run(100)
-    assert drives(tank), "one that never ends is no stop"
+    assert drives(tank), "one that proves damaged is no stop"
