@@ -56,6 +56,7 @@ class Session:
             while not self._garbled and (sock := self.client.socket()):
                 await waiter.until_ready(sock, to_write=self.client.want_write())
                 self._take_turn()
+                self.client.loop_misc()
             return self.problem
         finally:
             waiter.finish(self._close)
@@ -108,7 +109,6 @@ class Session:
             if not self._got_message:
                 break
         self.client.loop_write()  # what is published from a callback, paho only queues
-        self.client.loop_misc()
 
     def _on_message(self, _client: Client, _: object, message: MQTTMessage) -> None:
         self._got_message = True

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bridge.i18n import Line, line
 from bridge.rulesets.brothers_in_arms.tanks.condition import Condition, Part
-from bridge.rulesets.brothers_in_arms.tanks.tables import Breakable, HitRow, HouseRules, Model
+from bridge.rulesets.brothers_in_arms.tanks.tables import HitRow, HouseRules, Model
 from bridge.rulesets.common.terms import Calibre, Shell, Zone
 
 COLUMNS = {
@@ -99,8 +99,8 @@ def _bursts_outside(model: Model, blow: Blow) -> bool:
     return blow.shell == "he" and model.is_armour
 
 
-def _breaks(before: Condition, zone: Zone, damage: int, breaks_at: Mapping[Breakable, int]) -> bool:
-    least = next((points for part, points in breaks_at.items() if part == COLUMNS[zone]), None)
+def _breaks(before: Condition, zone: Zone, damage: int, breaks_at: Mapping[str, int]) -> bool:
+    least = breaks_at.get(COLUMNS[zone])
     return least is not None and (before.by_zone.get(zone, 0) + damage if damage else 0) >= least
 
 

@@ -137,7 +137,7 @@ class Model(common.Model):
     def is_armour(self) -> bool:
         return self.kind in ("tank", "half_track")
 
-    def breaking_points(self, rules: HouseRules) -> dict[Breakable, int]:
+    def breaking_points(self, rules: HouseRules) -> dict[str, int]:
         """The parts that can break, and the damage to each that does it."""
         parts = {} if self.breaks_at == {} else rules.breaks_at | (self.breaks_at or {})
         return {part: points for part, points in parts.items() if points != "never"}
