@@ -54,8 +54,8 @@ class Records:
     def first(self, count: int) -> "Iterator[bytes]":
         return (self[index] for index in range(min(count, len(self))))
 
-    def last(self, count: int) -> list[bytes]:
-        return [self[index] for index in range(len(self) - count, len(self))]
+    def last(self, count: int) -> "Iterator[bytes]":
+        return (self[index] for index in range(len(self) - count, len(self)))
 
     def packed(self) -> memoryview:
         return self._buffer[: self._end]

@@ -90,7 +90,7 @@ class Keeper:
             return self._store_orders
         if self._notes.room < _LAST_ROOM and self._has_news(now_ms - NOTE_AFTER_MS):
             # Each event that the new notes must take makes their write, which is the longest, longer still.
-            is_laden = self._notes.room > _FEW_EVENTS and len(self.outbox.unstored()) > _FEW_EVENTS
+            is_laden = self._notes.room > _FEW_EVENTS and self.outbox.unstored_count > _FEW_EVENTS
             return self._store_page if is_laden or self.outbox.needs_storing(now_ms) else self._renew_notes
         if is_listening:
             return None

@@ -14,7 +14,7 @@ from firmware import storage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable
 
     from firmware.pico.flash_block import FlashBlock
 
@@ -56,24 +56,16 @@ class Notes:
         self.room = 0
         return False
 
-    def renew(self, events: list[bytes], guess: bytes) -> bool:
+    def renew(self, events: "Iterable[bytes]", guess: bytes) -> bool:
         """Starts the file afresh, with these in it. This is a slow write."""
-        heading, events = os.urandom(_SLOT_BYTES), events[2 - _SLOTS :]
-        room = _SLOTS - 2 - len(events)
-        if written := storage.write_parts(FILE, _parts(heading, guess, events, room)):
+        heading = os.urandom(_SLOT_BYTES)
+        # All is made before the file is opened: running out of memory after that would leave it cut short.
+        slots = [heading, _slot(GUESS, guess)] + [_slot(EVENT, one) for one in events][2 - _SLOTS :]
+        room = _SLOTS - len(slots)
+        erased = b"\xff" * _SLOT_BYTES  # in parts, since a busy heap may have no block's worth in one piece
+        if written := storage.write(FILE, *slots, erased * (room % 8), *[erased * 8] * (room // 8)):
             self.room = room if self._block.find(heading) else 0
         return written
-
-
-def _parts(heading: bytes, guess: bytes, events: list[bytes], room: int) -> "Iterator[bytes]":
-    """One at a time, since a busy heap may have no block's worth to spare."""
-    yield heading + _slot(GUESS, guess)
-    for event in events:
-        yield _slot(EVENT, event)
-    erased = b"\xff" * (8 * _SLOT_BYTES)
-    yield erased[: room % 8 * _SLOT_BYTES]
-    for _ in range(room // 8):
-        yield erased
 
 
 def _slot(kind: bytes, note: bytes) -> bytes:

@@ -6,7 +6,7 @@ from firmware import events
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Iterator
 
 CAPACITY = 256
 IN_FLIGHT = 4
@@ -35,7 +35,7 @@ class Outbox:
                 self.records.append(record)
         self.dropped = 0
         self._retries: dict[bytes, tuple[int, int]] = {}  # when the next is due, and the wait that led to it
-        self._unstored = 0  # how many of the newest are on no page
+        self.unstored_count = 0  # of the newest, which are on no page
         self._unnoted = 0  # and how many of those are not in the notes either
         self._unnoted_ms = 0  # when the first of these happened
         self._in_notes = False
@@ -47,10 +47,10 @@ class Outbox:
 
     def add(self, record: bytes) -> None:
         self.records.append(record)
-        if self._unstored or events.kind(record) != events.STALE_PLAIN:
+        if self.unstored_count or events.kind(record) != events.STALE_PLAIN:
             if not self._unnoted:
                 self._unnoted_ms = events.happened_ms(record)
-            self._unstored += 1
+            self.unstored_count += 1
             self._unnoted += 1
         if len(self.records) > CAPACITY:
             self._remove(self.records.least_needed())
@@ -89,25 +89,25 @@ class Outbox:
         return self._unnoted_ms <= by_ms if self._unnoted else self.notes_are_spent()
 
     def notes_are_spent(self) -> bool:
-        return self._in_notes and not self._unstored
+        return self._in_notes and not self.unstored_count
 
     def unnoted(self) -> list[bytes]:
-        return self.records.last(self._unnoted)
+        return list(self.records.last(self._unnoted))
 
-    def unstored(self) -> list[bytes]:
-        return self.records.last(self._unstored)
+    def unstored(self) -> "Iterator[bytes]":
+        return self.records.last(self.unstored_count)
 
     def noted(self, is_afresh: bool = False) -> None:
         """The notes now have every event that is on no page; and if `is_afresh`, no other."""
-        self._unnoted, self._in_notes = 0, self._unstored > 0 or (self._in_notes and not is_afresh)
+        self._unnoted, self._in_notes = 0, self.unstored_count > 0 or (self._in_notes and not is_afresh)
 
     def needs_storing(self, now_ms: int) -> bool:
         """Whether the notes should hand over to the pages, or the pages hold only what has been acknowledged."""
-        if not self._unstored:
+        if not self.unstored_count:
             return self._on_pages > 0 and not self.records
         if self._on_pages + MOST_NOTED < CAPACITY:
-            return self._unstored >= MOST_NOTED
-        oldest_ms = events.happened_ms(self.records[len(self.records) - self._unstored])
+            return self.unstored_count >= MOST_NOTED
+        oldest_ms = events.happened_ms(self.records[len(self.records) - self.unstored_count])
         return abs(now_ms - oldest_ms) >= _NEAR_FULL_STORE_MS  # it may be by an earlier power-up's clock
 
     def page_to_store(self) -> Page:
@@ -120,17 +120,17 @@ class Outbox:
     def stored(self, page: Page) -> None:
         if page.number == 0:
             self._on_first_page = min(len(self.records), PAGE)
-            self._unstored = min(self._unstored, len(self.records) - self._on_first_page)
+            self.unstored_count = min(self.unstored_count, len(self.records) - self._on_first_page)
         else:
-            self._unstored = 0
-        self._unnoted = min(self._unnoted, self._unstored)
+            self.unstored_count = 0
+        self._unnoted = min(self._unnoted, self.unstored_count)
         self._on_pages = len(self.records) if page.is_all else CAPACITY
 
     def _remove(self, place: int) -> None:
         self._retries.pop(self.records[place], None)
         self.records.remove(place)
-        if place > len(self.records) - self._unstored:
-            self._unstored -= 1
+        if place > len(self.records) - self.unstored_count:
+            self.unstored_count -= 1
         if place > len(self.records) - self._unnoted:
             self._unnoted -= 1
         if place < self._on_first_page:

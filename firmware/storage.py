@@ -13,7 +13,7 @@ from firmware.table import Table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterator
 
     from firmware.outbox import Page
 
@@ -83,11 +83,7 @@ def read(name: str) -> bytes:
         return b""
 
 
-def write(name: str, data: "bytes | memoryview" = b"") -> bool:
-    return write_parts(name, (data,))
-
-
-def write_parts(name: str, parts: "Iterable[bytes | memoryview]") -> bool:
+def write(name: str, *parts: "bytes | memoryview") -> bool:
     """False if the flash is full or worn out. The tank plays on from memory."""
     try:
         with open(name, "wb") as file:

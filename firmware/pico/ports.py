@@ -13,6 +13,7 @@ _BYTES_PER_TURN = 256
 _MOST_WRITTEN_BYTES = 320  # MicroPython's buffer for USB, and the first packet, which leaves it at once
 _MOST_READ_BYTES = 832  # an `ack`, a `state`, and a halt behind them
 _PIECE_BYTES = 64
+_PADDING = bytes(4 * _PIECE_BYTES)  # a warning from the Wi-Fi driver is printed into its stream too, and uses some up
 _UART_BUFFER_BYTES = 1024
 _USB_FRAME_REGISTER = 0x50110048  # SOF_RD: counts each millisecond, while there is a host
 _USB_ENDPOINT_REGISTER = 0x50100090  # the buffer control of endpoint 2 IN, which is the serial port's
@@ -36,7 +37,6 @@ class Usb:
     def __init__(self) -> None:
         self.up = False
         self._received = bytearray(_MOST_READ_BYTES)
-        self._padding = io.BytesIO(bytes(_PIECE_BYTES))
         self._frame = -1
         self._turns_waited = self._reads_in_frame = 0
         self._readable = select.poll()
@@ -57,8 +57,7 @@ class Usb:
         return sys.stdout.buffer.write(data[:_MOST_WRITTEN_BYTES]) or 0
 
     def _receive(self) -> bytes:
-        count, padding, received = 0, self._padding, memoryview(self._received)
-        padding.seek(0)
+        count, padding, received = 0, io.BytesIO(_PADDING), memoryview(self._received)
         os.dupterm(padding)
         try:
             while count < _MOST_READ_BYTES and not padding.tell():

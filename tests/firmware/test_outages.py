@@ -2,10 +2,11 @@
 
 from itertools import pairwise
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
-from firmware import codes, events
+from firmware import codes, events, notes
 from firmware.outbox import CAPACITY, MOST_NOTED, PAGE, Outbox
 from hil.builds import SEVEN_ZONES, Broker
 from hil.light import shot
@@ -102,7 +103,7 @@ def test_no_write_takes_a_waiting_event_out_of_flash(seed):
         noted = ([] if outbox.notes_are_spent() else noted) + outbox.unnoted()
         outbox.noted(is_afresh=outbox.notes_are_spent())
         if len(noted) > MOST_NOTED:
-            noted = outbox.unstored()
+            noted = list(outbox.unstored())
         if outbox.needs_storing(10_000):
             page = outbox.page_to_store()
             pages[page.number] = [bytes(page.data[at : at + 28]) for at in range(0, len(page.data), 28)]
@@ -126,3 +127,18 @@ def test_a_tank_back_in_wifi_range_joins_within_three_seconds(rig):
         tank.board.wifi.mend()
         tank.run(3000, slice_ms=100)
         assert tank.board.wifi.connections > calls
+
+
+def test_running_out_of_memory_while_the_notes_are_renewed_leaves_the_old_ones(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    hits = [record(seq) for seq in range(10)]
+    kept = notes.Notes(SimpleNamespace(find=lambda heading: False))
+    assert kept.renew(hits, bytes(28))
+
+    def three_hits():
+        yield from hits[:3]
+        raise MemoryError
+
+    with pytest.raises(MemoryError):
+        kept.renew(three_hits(), bytes(28))
+    assert notes.parse((tmp_path / notes.FILE).read_bytes())[0] == hits
